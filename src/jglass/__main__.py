@@ -1,0 +1,3 @@
+from jglass.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The object graph of a heap dump: dominators, paths and suspects."""

@@ -1,0 +1,1 @@
+"""The runtime data areas and their limits."""

@@ -1,0 +1,1 @@
+"""Class files, jimage and jars as values."""

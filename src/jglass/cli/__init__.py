@@ -1,0 +1,15 @@
+"""The `jglass` command: options in, results out."""
+
+import sys
+
+
+def main() -> None:
+    # `run` parses java's own option syntax, and its start-up time matters, so it bypasses click.
+    if sys.argv[1:2] == ["run"]:
+        from jglass.cli.run import run
+
+        run(sys.argv[2:])
+    else:
+        from jglass.cli.commands import jglass
+
+        jglass()

@@ -1,0 +1,1 @@
+"""From a failure, its dump and its history to a verdict."""

@@ -1,0 +1,1 @@
+"""The execution engine: bytecodes, their graph, the interpreter and the JIT."""

@@ -1,0 +1,1 @@
+"""The collector: young and full collections, references, sizing and the heap verifier."""

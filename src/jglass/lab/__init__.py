@@ -1,0 +1,1 @@
+"""The textbook's experiments, as plain Java programs with claims to check."""

@@ -1,0 +1,1 @@
+"""The class loader subsystem: load, verify, link, initialise, resolve."""

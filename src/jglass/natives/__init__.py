@@ -1,0 +1,1 @@
+"""The native interface: the JDK's natives by Java package, and JNI."""

@@ -1,0 +1,1 @@
+"""Presentation in the terminal and in HTML."""

@@ -1,0 +1,1 @@
+"""Assembles the parts of the VM, boots it, runs a program and shuts down."""
