@@ -1,0 +1,30 @@
+"""From LLVM IR to an object file for this processor. Importing this loads LLVM, which a warm run never does."""
+
+from functools import cache
+
+from llvmlite import binding
+
+
+@cache
+def target_machine(level: int) -> binding.TargetMachine:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    binding.initialize_native_asmparser()
+    return binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
+        cpu=binding.get_host_cpu_name(),
+        features=binding.get_host_cpu_features().flatten(),
+        opt=level,
+        reloc="static",
+        codemodel="small",
+    )
+
+
+def compile_module(text: str, level: int = 2) -> bytes:
+    machine = target_machine(level)
+    module = binding.parse_assembly(text, binding.create_context())
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
+    module.verify()
+    builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=level))
+    builder.getModulePassManager().run(module, builder)
+    return machine.emit_object(module)
