@@ -20,7 +20,7 @@ def annotation_types(contents: bytes, pool: ConstantPool) -> list[str]:
 
 
 def _skip_pairs(contents: bytes, at: int) -> int:
-    """Values nest as deeply as the file likes, so an explicit stack holds `[values left, bytes of name before each]`."""
+    """Values nest without limit, so an explicit stack holds `[values left, bytes of name before each]`."""
     pending = [[contents[at] << 8 | contents[at + 1], 2]]
     at += 2
     while pending:

@@ -147,7 +147,7 @@ class Method(Member):
 
 
 class Code(Attributed):
-    __slots__ = ("_lines", "bytecode", "handlers", "max_locals", "max_stack")
+    __slots__ = ("__weakref__", "_lines", "bytecode", "handlers", "max_locals", "max_stack")
 
     max_stack: int
     max_locals: int
