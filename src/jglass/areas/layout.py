@@ -19,6 +19,19 @@ CARD_TABLE = HEAP_END
 """A store of a reference sets the byte at `CARD_TABLE + (address of the field >> CARD_SHIFT)` to 1."""
 CARD_SHIFT = 9
 
+SPACES_ADDRESS = STATE_ADDRESS + 0x800
+"""Of the heap's `SpaceRecord`s. The rest of the page, from here on, is the collector's."""
+
+
+@record
+class SpaceRecord(Structure):
+    start: I64
+    top: I64
+    limit: I64
+    compacted_top: I64
+    """Where the top will be after the full collection that is running."""
+
+
 # Objects. The header is HotSpot's twelve bytes, used differently.
 
 HASH_OFFSET = 0

@@ -20,11 +20,15 @@ def target_machine(level: int) -> binding.TargetMachine:
 
 
 def compile_module(text: str, level: int = 2) -> bytes:
-    machine = target_machine(level)
     module = binding.parse_assembly(text, binding.create_context())
+    optimize(module, level)
+    return target_machine(level).emit_object(module)
+
+
+def optimize(module: binding.ModuleRef, level: int) -> None:
+    machine = target_machine(level)
     module.triple = machine.triple
     module.data_layout = str(machine.target_data)
     module.verify()
     builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=level))
     builder.getModulePassManager().run(module, builder)
-    return machine.emit_object(module)

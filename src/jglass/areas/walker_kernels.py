@@ -1,0 +1,122 @@
+"""The one reader of frames, for stack traces, dumps and the collector's roots."""
+
+from collections.abc import Callable
+
+from jglass.areas.layout import (
+    CELL_SIZE,
+    FRAME_COMPILED,
+    METHOD_HIDDEN,
+    METHOD_NATIVE,
+    SLOT_SIZE,
+    FrameRecord,
+    MethodRecord,
+    SafepointRecord,
+)
+from jglass.codegen.kernel_language import Records, entry, inline, kernel, long_at, word_at
+from jglass.codegen.records import offsets
+
+SlotVisitor = Callable[[int, int], None]
+"""Takes the address of a reference, which may be null, and a value that its caller passes through."""
+
+FRAME = offsets(FrameRecord)
+HIGH_HALF = 4
+frames, methods, safepoints = Records(FrameRecord), Records(MethodRecord), Records(SafepointRecord)
+
+
+@inline
+def is_compiled(frame: int) -> bool:
+    descriptor = frames[frame].descriptor
+    return descriptor != 0 and safepoints[descriptor].frame_kind == FRAME_COMPILED
+
+
+@inline
+def caller_of(frame: int) -> int:
+    """0 for a thread's first frame."""
+    if is_compiled(frame):
+        distance = safepoints[frames[frame].descriptor].caller_distance
+    else:
+        distance = frames[frame].caller_distance
+    return frame - distance if distance else 0
+
+
+@inline
+def scope_count(frame: int) -> int:
+    """How many methods are running in a frame: none in a bridge, and several where some were inlined."""
+    descriptor = frames[frame].descriptor
+    if is_compiled(frame):
+        return safepoints[descriptor].scope_count
+    return 1 if descriptor else 0
+
+
+@inline
+def scope_method(frame: int, scope: int) -> int:
+    descriptor = frames[frame].descriptor
+    return word_at[safepoints[descriptor].scopes + 8 * scope] if is_compiled(frame) else descriptor
+
+
+@inline
+def scope_index(frame: int, scope: int) -> int:
+    """The bytecode index, or -1 in a native method."""
+    method = methods[scope_method(frame, scope)]
+    if method.flags & METHOD_NATIVE:
+        return -1
+    if is_compiled(frame):
+        return word_at[safepoints[frames[frame].descriptor].scopes + 8 * scope + 4]
+    pc = frames[frame].pc
+    return (pc - method.code) // CELL_SIZE if pc else 0
+
+
+@inline
+def each_slot_between(start: int, end: int, visit: SlotVisitor, context: int) -> None:
+    while start < end:
+        visit(start + HIGH_HALF, context)
+        start += SLOT_SIZE
+
+
+@inline
+def each_frame_root(frame: int, visit: SlotVisitor, context: int) -> None:
+    descriptor = frames[frame].descriptor
+    if is_compiled(frame):
+        safepoint = safepoints[descriptor]
+        for index in range(safepoint.reference_count):
+            visit(frame - word_at[safepoint.reference_distances + 4 * index], context)
+    elif descriptor:
+        each_slot_between(frame - SLOT_SIZE * methods[descriptor].local_slots, frame, visit, context)
+        each_slot_between(frame + FRAME.end, frame + frames[frame].top_distance, visit, context)
+        visit(frame + FRAME.locked, context)
+
+
+# The answers for Python go into a buffer: its capacity, its length, and then the values. The length
+# goes on counting past the capacity, so the caller learns how much room to try again with.
+
+
+@kernel
+def _append(buffer: int, value: int) -> None:
+    length = long_at[buffer + 8]
+    if length < long_at[buffer]:
+        long_at[buffer + 16 + 8 * length] = value
+    long_at[buffer + 8] = length + 1
+
+
+@kernel
+def _append_reference(slot: int, buffer: int) -> None:
+    if word_at[slot]:
+        _append(buffer, word_at[slot])
+
+
+@entry
+def list_frames(buffer: int, frame: int, limit: int, skip_hidden: bool) -> None:
+    while frame and limit:
+        for scope in range(scope_count(frame)):
+            method = scope_method(frame, scope)
+            if limit and not (skip_hidden and methods[method].flags & METHOD_HIDDEN):
+                _append(buffer, method)
+                _append(buffer, scope_index(frame, scope))
+                _append(buffer, frame)
+                limit -= 1
+        frame = caller_of(frame)
+
+
+@entry
+def list_references(buffer: int, frame: int) -> None:
+    each_frame_root(frame, _append_reference, buffer)
