@@ -1,0 +1,308 @@
+"""Writes LLVM IR as text, one function at a time. Addresses are integers, and 32-bit ones are unsigned."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from jglass.codegen.values import BOOL, BYTE, FLOAT, INT, LONG, Kind, Value
+
+_INTEGER_OPERATORS = {"div": "sdiv", "rem": "srem"}
+_INTEGER_RELATIONS = {"lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge", "below": "ult"}
+_FLOAT_RELATIONS = {"eq": "oeq", "ne": "une", "lt": "olt", "le": "ole", "gt": "ogt", "ge": "oge"}
+_RARELY, _OFTEN = 1, 2000
+
+
+class Module:
+    def __init__(self) -> None:
+        self.assembly = ""
+        self.functions: list[Code] = []
+        self.declarations: dict[str, str] = {}
+        self._metadata: dict[str, str] = {}
+
+    def metadata(self, content: str) -> str:
+        return self._metadata.setdefault(content, f"!{len(self._metadata)}")
+
+    def alias_class(self, name: str) -> str:
+        """Accesses of different classes never touch the same memory. One with no class may touch any."""
+        root = self.metadata('!{!"memory"}')
+        kind = self.metadata(f'!{{!"{name}", {root}, i64 0}}')
+        return self.metadata(f"!{{{kind}, {kind}, i64 0}}")
+
+    def text(self) -> str:
+        defined = {function.name for function in self.functions}
+        return "\n".join(
+            [
+                *(f'module asm "{line}"' for line in self.assembly.splitlines()),
+                *(line for name, line in self.declarations.items() if name not in defined),
+                *(function.text() for function in self.functions),
+                *(f"{name} = {content}" for content, name in self._metadata.items()),
+            ]
+        )
+
+
+class Register(Value):
+    __slots__ = ("number", "text")
+
+    def __init__(self, code: Code, kind: Kind, text: str, number: int | float | None = None) -> None:
+        self.builder, self.kind, self.text = code, kind, text
+        self.number = number
+
+
+class Variable(Value):
+    """A value that can be assigned. Each use sees the last assignment before it."""
+
+    __slots__ = ("code", "place")
+
+    def __init__(self, code: Code, kind: Kind, place: str) -> None:
+        self.builder, self.code, self.kind, self.place = code, code, kind, place
+
+    def get(self) -> Value:
+        return self.code.compute(self.kind, f"load {self.kind.llvm}, ptr {self.place}")
+
+    @property
+    def text(self) -> str:
+        return text_of(self.get())
+
+    def set(self, value: Value | int) -> None:
+        self.code.emit(f"store {typed(self.like(value))}, ptr {self.place}")
+
+
+def text_of(value: Any) -> str:
+    return value.text
+
+
+def typed(value: Value) -> str:
+    return f"{value.kind.llvm} {text_of(value)}"
+
+
+def known(value: Value) -> int | float | None:
+    """The value of a constant."""
+    return value.number if isinstance(value, Register) else None
+
+
+class View:
+    """A native record in staged code: reading an attribute loads the field, and assigning one stores it."""
+
+    def __init__(self, code: Code, record: type[ctypes.Structure], address: Value | int) -> None:
+        vars(self).update(_code=code, _record=record, _address=address)
+
+    def _field(self, name: str) -> tuple[Kind, int, str]:
+        field = getattr(self._record, name)
+        return LONG if field.size == 8 else INT, field.offset, f"{self._record.__name__}.{name}"
+
+    def __getattr__(self, name: str) -> Any:
+        kind, offset, alias = self._field(name)
+        return self._code.load(kind, self._address, offset, alias)
+
+    def __setattr__(self, name: str, value: Value | int) -> None:
+        kind, offset, alias = self._field(name)
+        stored = value.unsigned(kind) if isinstance(value, Value) else self._code.constant(kind, value)
+        self._code.store(stored, self._address, offset, alias)
+
+
+class Code:
+    """One function. As a `Builder`, it generates each computation at once."""
+
+    def __init__(
+        self, module: Module, name: str, result: Kind | None, parameters: Sequence[Kind], convention: str = "ccc"
+    ) -> None:
+        module.functions.append(self)
+        self.module, self.name, self.result, self.convention = module, name, result, convention
+        self.attributes = "nounwind"
+        self.parameters: list[Value] = [Register(self, kind, f"%p{index}") for index, kind in enumerate(parameters)]
+        self._prologue: list[str] = []
+        self._lines: list[str] = []
+        self._serial = 0
+        self.reachable = True
+
+    def text(self) -> str:
+        result = self.result.llvm if self.result else "void"
+        parameters = ", ".join(map(typed, self.parameters))
+        head = f'define dso_local {self.convention} {result} @"{self.name}"({parameters}) {self.attributes} {{'
+        return "\n".join([head, *self._prologue, *self._lines, "unreachable" if self.reachable else "", "}"])
+
+    def fresh(self, prefix: str) -> str:
+        self._serial += 1
+        return f"{prefix}{self._serial}"
+
+    def emit(self, line: str) -> None:
+        if not self.reachable:
+            self.begin(self.label())
+        self._lines.append(line)
+
+    def compute(self, kind: Kind, instruction: str) -> Value:
+        name = self.fresh("%v")
+        self.emit(f"{name} = {instruction}")
+        return Register(self, kind, name)
+
+    # Values.
+
+    def constant(self, kind: Kind, number: int | float) -> Value:
+        if not kind.is_float:
+            return Register(self, kind, str(int(number)), number)
+        exact = struct.unpack("f", struct.pack("f", number))[0] if kind is FLOAT else number
+        return Register(self, kind, f"0x{struct.pack('>d', exact).hex()}", number)
+
+    def undefined(self, kind: Kind) -> Value:
+        return Register(self, kind, "undef")
+
+    def symbol(self, name: str) -> Value:
+        """The address of a function."""
+        self.module.declarations.setdefault(name, f'declare dso_local void @"{name}"()')
+        return Register(self, INT, f'ptrtoint (ptr @"{name}" to i32)')
+
+    def variable(self, initial: Value) -> Variable:
+        variable = Variable(self, initial.kind, self.fresh("%m"))
+        self._prologue.append(f"{variable.place} = alloca {initial.kind.llvm}")
+        self._prologue.append(f"store {initial.kind.llvm} zeroinitializer, ptr {variable.place}")
+        variable.set(initial)
+        return variable
+
+    def binary(self, operator: str, left: Value, right: Value) -> Value:
+        name = f"f{operator}" if left.kind.is_float else _INTEGER_OPERATORS.get(operator, operator)
+        return self.compute(left.kind, f"{name} {typed(left)}, {text_of(right)}")
+
+    def compare(self, relation: str, left: Value, right: Value) -> Value:
+        if left.kind.is_float:
+            return self.compute(BOOL, f"fcmp {_FLOAT_RELATIONS[relation]} {typed(left)}, {text_of(right)}")
+        return self.compute(BOOL, f"icmp {_INTEGER_RELATIONS.get(relation, relation)} {typed(left)}, {text_of(right)}")
+
+    def convert(self, how: str, value: Value, kind: Kind) -> Value:
+        source, widens = value.kind, kind.bits > value.kind.bits
+        if how == "bits" or source.llvm == kind.llvm:
+            name = "bitcast"
+        elif source.is_float and not kind.is_float:
+            return self.call(f"llvm.fptosi.sat.{kind.llvm}.f{source.bits}", kind, value)
+        elif kind.is_float:
+            name = ("fpext" if widens else "fptrunc") if source.is_float else "sitofp"
+        else:
+            name = ("sext" if how == "signed" else "zext") if widens else "trunc"
+        return self.compute(kind, f"{name} {typed(value)} to {kind.llvm}")
+
+    def select(self, condition: Value, if_true: Value, if_false: Value) -> Value:
+        return self.compute(if_true.kind, f"select {typed(condition)}, {typed(if_true)}, {typed(if_false)}")
+
+    def apply(self, operation: Any, *arguments: Any) -> Value:
+        return operation.lower(self, *arguments)
+
+    # Memory.
+
+    def pointer(self, base: Value | int, offset: Value | int = 0) -> Value:
+        address = typed(base.unsigned(LONG)) if isinstance(base, Value) else f"i64 {base}"
+        pointer = self.compute(POINTER, f"inttoptr {address} to ptr")
+        if isinstance(offset, Value):
+            return self.compute(POINTER, f"getelementptr i8, {typed(pointer)}, {typed(offset.unsigned(LONG))}")
+        return self.compute(POINTER, f"getelementptr i8, {typed(pointer)}, i64 {offset}") if offset else pointer
+
+    def load(self, kind: Kind, base: Value | int, offset: Value | int = 0, alias: str | None = None) -> Value:
+        return self.compute(kind, f"load {kind.llvm}, {typed(self.pointer(base, offset))}{self._access(alias)}")
+
+    def store(self, value: Value, base: Value | int, offset: Value | int = 0, alias: str | None = None) -> None:
+        self.emit(f"store {typed(value)}, {typed(self.pointer(base, offset))}{self._access(alias)}")
+
+    def _access(self, alias: str | None) -> str:
+        return f", align 1, !tbaa {self.module.alias_class(alias)}" if alias else ", align 1"
+
+    def fill(self, address: Value, byte: int, size: Value) -> None:
+        filler, is_volatile = self.constant(BYTE, byte), self.constant(BOOL, 0)
+        self.call("llvm.memset.p0.i64", None, self.pointer(address), filler, size, is_volatile)
+
+    def move(self, target: Value, source: Value, size: Value) -> None:
+        pointers = self.pointer(target), self.pointer(source)
+        self.call("llvm.memmove.p0.p0.i64", None, *pointers, size, self.constant(BOOL, 0))
+
+    def view(self, record: type[ctypes.Structure], address: Value | int) -> Any:
+        return View(self, record, address)
+
+    def stack_pointer(self) -> Value:
+        return self.compute(LONG, 'call i64 asm "mov %rsp, $0", "=r"()')
+
+    # Calls.
+
+    def call(
+        self, target: str | Value, result: Kind | None, *arguments: Value, convention: str = "ccc", marker: str = ""
+    ) -> Any:
+        returned = result.llvm if result else "void"
+        if isinstance(target, str):
+            callee = f'@"{target}"'
+            parameters = ", ".join(argument.kind.llvm for argument in arguments)
+            self.module.declarations[target] = f"declare dso_local {convention} {returned} {callee}({parameters})"
+        else:
+            callee = text_of(self.pointer(target))
+        instruction = f"{marker} call {convention} {returned} {callee}({', '.join(map(typed, arguments))})"
+        return self.compute(result, instruction) if result else self.emit(instruction)
+
+    def tail_call(self, target: str | Value, *arguments: Value) -> None:
+        """Jumps to a function with this one's signature. Arguments left out are undefined."""
+        rest = [self.undefined(parameter.kind) for parameter in self.parameters[len(arguments) :]]
+        self.finish(self.call(target, self.result, *arguments, *rest, convention=self.convention, marker="musttail"))
+
+    # Control flow.
+
+    def label(self) -> str:
+        return self.fresh("b")
+
+    def begin(self, label: str) -> None:
+        """Starts a block, which the current one falls into."""
+        self.jump(label)
+        self._lines.append(f"{label}:")
+        self.reachable = True
+
+    def terminate(self, line: str) -> None:
+        self.emit(line)
+        self.reachable = False
+
+    def jump(self, label: str) -> None:
+        if self.reachable:
+            self.terminate(f"br label %{label}")
+
+    def branch(self, condition: Value, if_true: str, if_false: str, weights: tuple[int, int] | None = None) -> None:
+        profile = ""
+        if weights:
+            profile = ", !prof " + self.module.metadata(f'!{{!"branch_weights", i32 {weights[0]}, i32 {weights[1]}}}')
+        self.terminate(f"br {typed(condition)}, label %{if_true}, label %{if_false}{profile}")
+
+    def finish(self, value: Value | None = None) -> None:
+        self.terminate("ret void" if value is None else f"ret {typed(value)}")
+
+    def jump_if(self, condition: Value, label: str, likely: bool | None = None) -> None:
+        otherwise = self.label()
+        weights = None if likely is None else (_OFTEN, _RARELY) if likely else (_RARELY, _OFTEN)
+        self.branch(condition, label, otherwise, weights)
+        self.begin(otherwise)
+
+    @contextmanager
+    def block(self) -> Iterator[str]:
+        """Gives the label of the block's end, to jump to."""
+        end = self.label()
+        yield end
+        self.begin(end)
+
+    @contextmanager
+    def when(self, condition: Value, likely: bool | None = None) -> Iterator[None]:
+        with self.block() as end:
+            self.jump_if(~condition, end, None if likely is None else not likely)
+            yield
+
+    @contextmanager
+    def loop(self) -> Iterator[str]:
+        """Repeats its body until that jumps to the label given."""
+        with self.block() as end:
+            self.begin(again := self.label())
+            yield end
+            self.jump(again)
+
+    @contextmanager
+    def each(self, start: Value, stop: Value, step: int = 1) -> Iterator[Value]:
+        position = self.variable(start)
+        with self.loop() as done:
+            self.jump_if(position >= stop, done)
+            yield position.get()
+            position.set(position + step)
+
+
+POINTER = Kind("pointer", "ptr", 64)

@@ -1,0 +1,29 @@
+"""The reasons for which generated code leaves for Python, with the details that each passes."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    RETURNED = 0  # the result
+    NATIVE = 1
+    LINK_METHOD = 2  # the method
+    RESOLVE = 3
+    INITIALIZE = 4  # the class
+    SELECT = 5  # the receiver's class, the resolved method
+    RESOLVE_CATCH = 6  # the handler record
+    POLL = 7
+    NEW_INSTANCE = 8  # the class, the site
+    NEW_ARRAY = 9  # the class, the site, the length
+    NEW_MULTI_ARRAY = 10  # the class, the site << 8 | the dimensions, the address of their slots
+    MONITOR_ENTER = 11  # the object
+    MONITOR_EXIT = 12  # the object
+    SIDE_EXIT = 13
+
+    # These throw.
+    STACK_OVERFLOW = 14
+    NULL_POINTER = 15
+    BAD_INDEX = 16  # the index, the length
+    DIVISION_BY_ZERO = 17
+    NEGATIVE_SIZE = 18  # the size
+    BAD_CAST = 19  # the object, the class
+    BAD_STORE = 20  # the object

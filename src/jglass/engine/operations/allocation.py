@@ -1,0 +1,83 @@
+"""Allocation: bump a pointer in Eden, or ask the runtime."""
+
+from collections.abc import Callable
+
+from jglass.areas import layout
+from jglass.codegen.ir import known
+from jglass.codegen.values import INT, LONG, REF, Value
+from jglass.engine.exits import Exit
+from jglass.engine.operations import Effect, JavaCode, from_word, operation
+from jglass.engine.operations.objects import referent_address
+
+_SMALL_OBJECT = 64
+
+
+@operation(Effect.LEAVES, REF)
+def new_instance(code: JavaCode, klass: Value, size: Value, site: Value) -> Value:
+    """`size` is the class's `allocation_size`."""
+    fits = size.differs(layout.NEVER_INLINE)
+    bytes_needed = size.unsigned(LONG) if known(size) is None else code.constant(LONG, known(size) or 0)
+    return _allocate(
+        code, klass, bytes_needed, site, size.like(0), fits, lambda: code.leave(Exit.NEW_INSTANCE, klass, site)
+    )
+
+
+@operation(Effect.LEAVES, REF)
+def new_array(code: JavaCode, klass: Value, element_shift: Value, length: Value, site: Value) -> Value:
+    """`length` is not negative."""
+    size = array_size(element_shift, length)
+    fits = size <= code.state.largest_inline_array
+    return _allocate(code, klass, size, site, length, fits, lambda: code.leave(Exit.NEW_ARRAY, klass, site, length))
+
+
+@operation(Effect.LEAVES, REF)
+def new_multi_array(code: JavaCode, klass: Value, site_and_dimensions: Value, lengths: Value) -> Value:
+    return from_word(code.leave(Exit.NEW_MULTI_ARRAY, klass, site_and_dimensions, lengths), REF)
+
+
+def array_size(element_shift: Value, length: Value) -> Value:
+    unaligned = (length.unsigned(LONG) << element_shift.unsigned(LONG)) + layout.ELEMENTS_OFFSET
+    return (unaligned + (layout.OBJECT_ALIGNMENT - 1)) & -layout.OBJECT_ALIGNMENT
+
+
+def _allocate(
+    code: JavaCode, klass: Value, size: Value, site: Value, length: Value, fits: Value, slowly: Callable[[], Value]
+) -> Value:
+    result = code.variable(code.constant(REF, 0))
+    address = code.state.eden_top
+    end = address + size
+    fits &= end <= code.state.eden_limit
+    if code.through_handles:
+        handle = code.state.free_handle
+        fits &= handle.differs(0)
+    with code.block() as done:
+        with code.when(~fits, likely=False):
+            result.set(from_word(slowly(), REF))
+            code.jump(done)
+        code.state.eden_top = end
+        direct = address.shift_right_unsigned(layout.REFERENCE_SHIFT).unsigned(INT)
+        if code.through_handles:
+            record = code.view(layout.HandleRecord, referent_address(handle))
+            code.state.free_handle = record.instance
+            record.instance = direct
+            record.klass = klass
+        mark = site.unsigned(LONG) << (8 * layout.MARK_OFFSET + layout.MARK_SITE_SHIFT)
+        class_word = handle if code.through_handles else klass
+        code.store(mark, address)
+        code.store(class_word.unsigned(LONG) | length.unsigned(LONG) << 32, address, layout.CLASS_OFFSET)
+        _clear_body(code, address + layout.ELEMENTS_OFFSET, size, known(size) is not None)
+        result.set((handle if code.through_handles else direct).bits_as(REF))
+    return result.get()
+
+
+def _clear_body(code: JavaCode, body: Value, size: Value, size_is_known: bool) -> None:
+    body_size = size - layout.ELEMENTS_OFFSET
+    if size_is_known:
+        code.fill(body, 0, body_size)
+        return
+    # Eden is free above the new object, so a small one is cleared with a fixed overshoot and no call.
+    with code.block() as done:
+        with code.when((body_size <= _SMALL_OBJECT) & (body + _SMALL_OBJECT <= code.state.eden_limit)):
+            code.fill(body, 0, size.like(_SMALL_OBJECT))
+            code.jump(done)
+        code.fill(body, 0, body_size)

@@ -1,0 +1,53 @@
+"""Subtype checks and method selection."""
+
+from jglass.areas.layout import ClassRecord
+from jglass.codegen.values import BOOL, INT, Value
+from jglass.engine.operations import Effect, JavaCode, operation
+from jglass.engine.operations.objects import class_of
+
+
+@operation(Effect.PURE, BOOL)
+def is_subtype(code: JavaCode, klass: Value, supertype: Value) -> Value:
+    """One comparison for a class in the display, or for the interface last asked about; else a search."""
+    check_offset = code.view(ClassRecord, supertype).check_offset
+    found = code.variable(code.load(INT, klass, check_offset).equals(supertype))
+    with code.when(~found & check_offset.equals(ClassRecord.last_supertype.offset)):  # type: ignore[attr-defined]
+        record = code.view(ClassRecord, klass)
+        cursor = code.variable(record.other_supertypes)
+        with code.loop() as done:
+            candidate = code.load(INT, cursor, 0, "supertypes")
+            code.jump_if(candidate.equals(0), done)
+            with code.when(candidate.equals(supertype)):
+                record.last_supertype = supertype
+                found.set(1)
+                code.jump(done)
+            cursor.set(cursor + 4)
+    return found.get()
+
+
+@operation(Effect.PURE, BOOL)
+def is_instance(code: JavaCode, reference: Value, klass: Value, if_null: bool) -> Value:
+    result = code.variable(code.constant(BOOL, if_null))
+    with code.when(reference.differs(0)):
+        result.set(is_subtype(class_of(reference), klass))
+    return result.get()
+
+
+@operation(Effect.READS, INT)
+def virtual_method(code: JavaCode, klass: Value, selector: Value) -> Value:
+    """The entry of the class's virtual table, or 0 if it has not been selected yet."""
+    return code.load(INT, klass, selector, "virtual table")
+
+
+@operation(Effect.READS, INT)
+def interface_method(code: JavaCode, klass: Value, method: Value) -> Value:
+    """What an interface's method selects in the class, or 0 if it has not been selected yet."""
+    record = code.view(ClassRecord, klass)
+    table, mask = record.interface_table, record.interface_mask
+    place = code.variable(method.shift_right_unsigned(3) & mask)
+    with code.loop() as found:
+        key = code.load(INT, table, place, "interface table")
+        code.jump_if(key.equals(method), found, likely=True)
+        code.jump_if(key.equals(0), found)
+        place.set((place + 8) & mask)
+    return code.load(INT, table + 4, place, "interface table")
