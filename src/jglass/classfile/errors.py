@@ -2,6 +2,7 @@
 
 CLASS_FORMAT_ERROR = "java/lang/ClassFormatError"
 UNSUPPORTED_CLASS_VERSION_ERROR = "java/lang/UnsupportedClassVersionError"
+NO_CLASS_DEF_FOUND_ERROR = "java/lang/NoClassDefFoundError"
 VERIFY_ERROR = "java/lang/VerifyError"
 
 
@@ -13,6 +14,10 @@ class ClassFileError(Exception):
 
     def __str__(self) -> str:
         return f"{self.java_class.replace('/', '.')}: {self.message}"
+
+    def within(self, class_name: str) -> "ClassFileError":
+        """The same error, naming its class as HotSpot does."""
+        return ClassFileError(self.java_class, f"{self.message} in class file {class_name}")
 
 
 def format_error(message: str) -> ClassFileError:

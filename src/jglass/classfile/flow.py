@@ -49,7 +49,7 @@ class _Kinds:
                 stack += SLOT_KINDS[kind]
             elif action == STORE:
                 end = slot + len(SLOT_KINDS[kind])
-                if locals_[slot] == HIGH:
+                if slot and locals_[slot - 1] in (LONG, DOUBLE):
                     locals_[slot - 1] = DEAD
                 if end < len(locals_) and locals_[end] == HIGH:
                     locals_[end] = DEAD
@@ -81,7 +81,7 @@ class Flow:
     def __init__(self, method: Method, code: Code, pool: ConstantPool) -> None:
         self._bytecode = code.bytecode
         self._kinds = _Kinds(code.bytecode, pool)
-        receiver = "" if method.access & ACC_STATIC or method.name == "<clinit>" else REFERENCE
+        receiver = "" if method.access & ACC_STATIC else REFERENCE
         arguments = receiver + "".join(SLOT_KINDS[letter] for letter in kinds(method.descriptor)[0])
         blocks = basic_blocks(code)
         self._entries = Inference(code.bytecode, blocks, self._kinds).run(list(arguments.ljust(code.max_locals, DEAD)))

@@ -110,14 +110,11 @@ class Inference:
                 return
             if len(frame.stack) != len(known.stack):
                 raise FlowError(f"Inconsistent stack height {len(frame.stack)} != {len(known.stack)}")
+            arriving = frame.subroutines
             frame = Frame(
                 self._types.merge_locals(known.locals, frame.locals),
                 self._types.merge_stacks(known.stack, frame.stack),
-                {
-                    s: written | frame.subroutines[s]
-                    for s, written in known.subroutines.items()
-                    if s in frame.subroutines
-                },
+                {s: written | frame.subroutines[s] for s, written in known.subroutines.items() if s in arriving},
             )
             if frame == known:
                 return

@@ -10,6 +10,20 @@ from jglass.classfile.pool import CONSTANT_UTF8, ConstantPool
 _attribute_header = Struct(">HI").unpack_from
 _code_header = Struct(">HHI").unpack_from
 
+FIRST_VERSIONS = {
+    "Signature": 49,
+    "EnclosingMethod": 49,
+    "LocalVariableTypeTable": 49,
+    "RuntimeVisibleAnnotations": 49,
+    "StackMapTable": 50,
+    "BootstrapMethods": 51,
+    "NestHost": 55,
+    "NestMembers": 55,
+    "Record": 60,
+    "PermittedSubclasses": 61,
+}
+"""In an older class file these names are anybody's to use, so the attribute is ignored (JVMS 4.7)."""
+
 
 def skip_attributes(data: bytes, at: int) -> int:
     """The end of the attribute table whose count is at `at`."""
@@ -50,7 +64,7 @@ class Attributed:
     def _span(self, name: str) -> tuple[int, int] | None:
         for index, start, end in self.attribute_spans():
             if self.pool.utf8(index) == name:
-                return start, end
+                return (start, end) if self.data[7] >= FIRST_VERSIONS.get(name, 0) else None
         return None
 
     def _index(self, name: str) -> int | None:
@@ -112,7 +126,7 @@ class Field(Member):
     @property
     def constant_value_index(self) -> int | None:
         """The initial value of a static field. On other fields the attribute means nothing (JVMS 4.7.2)."""
-        return self._index("ConstantValue") if self.access & ACC_STATIC else None
+        return self._index("ConstantValue") or None if self.access & ACC_STATIC else None
 
 
 class Method(Member):

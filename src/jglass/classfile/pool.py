@@ -84,6 +84,10 @@ class ConstantPool:
         """0 for index 0, for the second half of a long or double, and past the end."""
         return self._data[self._offsets[index]] if index < len(self._offsets) else 0
 
+    def tags(self) -> bytes:
+        """The tag at every index."""
+        return bytes(map(self._data.__getitem__, self._offsets))
+
     def utf8_bytes(self, index: int) -> bytes:
         data, at = self._data, self._find(index, CONSTANT_UTF8, CONSTANT_UTF8) + 2
         return data[at : at + data[at - 2] * 256 + data[at - 1]]
