@@ -18,6 +18,7 @@ class Jdk(NamedTuple):
     version: int  # the feature release: 17, 21 or 25
     full_version: str  # such as 17.0.15
     runtime_version: str  # such as 17.0.15+6-Debian-1deb12u1
+    release_date: str  # such as 2025-04-15
 
     @property
     def modules(self) -> Path:
@@ -57,7 +58,8 @@ def _read(home: Path, named_by: str) -> Jdk:
     feature = full_version.partition("-")[0].partition(".")[0]
     if feature not in map(str, SUPPORTED_VERSIONS):
         raise JglassError(f"{home} ({named_by}) is JDK {full_version}, which jglass cannot run: {_HOW_TO_GET_ONE}")
-    jdk = Jdk(home, int(feature), full_version, release.get("JAVA_RUNTIME_VERSION", full_version))
+    runtime_version = release.get("JAVA_RUNTIME_VERSION", full_version)
+    jdk = Jdk(home, int(feature), full_version, runtime_version, release.get("JAVA_VERSION_DATE", ""))
     if not jdk.modules.is_file():
         raise JglassError(f"{home} ({named_by}) has no class library (lib/modules): {_HOW_TO_GET_ONE}")
     return jdk

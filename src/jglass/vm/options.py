@@ -122,6 +122,7 @@ class Options:
     boot_class_path: tuple[str, ...]  # -Xbootclasspath/a
     properties: Mapping[str, str]  # -D, java.class.path, sun.java.command, jdk.module.*; they override the VM's own
     assertions: Assertions
+    enable_preview: bool
     input_arguments: tuple[str, ...]  # RuntimeMXBean.getInputArguments
     flags: Mapping[str, str]  # the final value of each -XX flag that jglass honours, as -XX:+PrintFlagsFinal shows it
     jdk_home: str

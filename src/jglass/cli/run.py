@@ -1,0 +1,37 @@
+"""`jglass run`. Its start-up is timed, so nothing on this path imports click, rich or numpy."""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from jglass.cli.java_command import parse
+from jglass.cli.refusals import Refusal, note
+from jglass.errors import JglassError
+
+_INTERRUPTED = 130
+
+
+def run(argv: Sequence[str]) -> NoReturn:
+    try:
+        status = _launch(argv)
+    except Refusal as refusal:
+        for text, stream in ((refusal.stdout, sys.stdout), (refusal.stderr, sys.stderr)):
+            if text:
+                print(text, file=stream, flush=True)
+        status = 1
+    except JglassError as error:
+        note(str(error))
+        status = 1
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    sys.exit(status)
+
+
+def _launch(argv: Sequence[str]) -> int:
+    launch = parse(argv)
+    print(end="", flush=True)  # the program writes to the descriptor itself, and must come after our warnings
+    if launch is None:
+        return 0
+    from jglass.vm import machine
+
+    return machine.run(launch.options, launch.jdk)
