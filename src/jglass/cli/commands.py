@@ -7,7 +7,10 @@ import click
 
 from jglass.errors import JglassError
 
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "run": "java_home:run",
+    "java-home": "java_home:java_home",
+}
 """The name of each command, and the `module:function` in this package that defines it."""
 
 
