@@ -19,6 +19,12 @@ _Check = Callable[["AttributeCheck", Any, str, bytes], None]
 _MAY_REPEAT = frozenset(
     ("Synthetic", "Deprecated", "LineNumberTable", "LocalVariableTable", "LocalVariableTypeTable", "Exceptions")
 )
+_BAD_NAME = "Attribute name has bad constant pool index {}"
+_BAD_NAMES: dict[type, str] = {
+    Field: "Invalid field attribute index {}",
+    Method: "Invalid method attribute name index {}",
+    Code: "Invalid code attribute name index {}",
+}
 _LOADABLE = frozenset((*CONSTANT_TYPES, constants.CONSTANT_DYNAMIC))
 _VALUE_TAGS = {
     **dict.fromkeys("ZBCSI", constants.CONSTANT_INTEGER),
@@ -50,7 +56,7 @@ class AttributeCheck:
         """Returns the names of the attributes that it knew. Others are skipped in silence."""
         seen = set()
         for name_index, start, end in owner.attribute_spans():
-            self._expect(name_index, CONSTANT_UTF8, "Invalid attribute name at {}")
+            self._expect(name_index, CONSTANT_UTF8, _BAD_NAMES.get(type(owner), _BAD_NAME))
             name = self._pool.utf8(name_index)
             if name in checks and self._classfile.major >= FIRST_VERSIONS.get(name, 0):
                 if name in seen and name not in _MAY_REPEAT:
@@ -66,7 +72,8 @@ class AttributeCheck:
         return format_error(problem).within(self._classfile.name)
 
     def _wrong_length(self, name: str) -> ClassFileError:
-        return self._error(f"{name} {'segment' if name == 'Code' else 'attribute'} has wrong length")
+        subject = "Code segment" if name == "Code" else name if name.startswith("Local") else f"{name} attribute"
+        return self._error(f"{subject} has wrong length")
 
     def _expect(self, index: int, tag: int, problem: str) -> None:
         if self._pool.tag(index) != tag:
@@ -132,7 +139,7 @@ class AttributeCheck:
         pool = self._pool
         for start, length, name_index, type_index, slot in self._rows(name, contents, 5):
             if start >= len(code.bytecode):
-                raise self._error(f"Invalid pc {start} in {name}")
+                raise self._error(f"Invalid start_pc {start} in {name}")
             if start + length > len(code.bytecode):
                 raise self._error(f"Invalid length {length} in {name}")
             if pool.tag(name_index) != CONSTANT_UTF8:

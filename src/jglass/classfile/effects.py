@@ -128,6 +128,9 @@ CONSTANT_TYPES = {
 
 _WIDE = Op.WIDE.value
 _LDC = Op.LDC.value
+_NEWARRAY = Op.NEWARRAY.value
+_STORES_FIELD = frozenset((Op.PUTSTATIC, Op.PUTFIELD))
+_WITHOUT_RECEIVER = frozenset((Op.GETSTATIC, Op.PUTSTATIC, Op.INVOKESTATIC))
 
 
 def real_opcode(code: bytes, bci: int) -> int:
@@ -170,18 +173,15 @@ def effect(code: bytes, bci: int, pool: ConstantPool) -> Effect:
     opcode = code[bci]
     if fixed := FIXED_EFFECTS.get(opcode):
         return fixed
-    if opcode == Op.NEWARRAY:
+    if opcode == _NEWARRAY:
         return ("I",), ARRAY_TYPES[code[bci + 1]]
     index = pool_index(code, bci)
     if opcode in CALLS or opcode in FIELD_ACCESSES:
         owner_index, _, descriptor = pool.member(index)
-        operands, result = (
-            parse_method(descriptor)
-            if opcode in CALLS
-            else ((descriptor,), "V")
-            if opcode in (Op.PUTSTATIC, Op.PUTFIELD)
-            else ((), descriptor)
-        )
+        if opcode in CALLS:
+            operands, result = parse_method(descriptor)
+        else:
+            operands, result = ((descriptor,), "V") if opcode in _STORES_FIELD else ((), descriptor)
         if opcode in _WITHOUT_RECEIVER:
             return operands, result
         return (class_descriptor(pool.class_name(owner_index)), *operands), result
@@ -198,8 +198,6 @@ def effect(code: bytes, bci: int, pool: ConstantPool) -> Effect:
         return ("I",), "[" + named
     return ("I",) * code[bci + 3], named  # multianewarray
 
-
-_WITHOUT_RECEIVER = frozenset((Op.GETSTATIC, Op.PUTSTATIC, Op.INVOKESTATIC))
 
 HIGH = "-"
 """The second slot of a long or a double."""

@@ -98,6 +98,7 @@ def _find_sources(code: Code, goal: int) -> dict[int, _Sources]:
             falls_through = real_opcode(bytecode, bci) not in NO_FALL_THROUGH
             for target in [following] * falls_through + jump_targets(bytecode, bci):
                 if target in sources:
+                    written |= sources[target][1]
                     stack = [a if a == b else None for a, b in zip(stack, sources[target][0], strict=False)]
                 sources[target] = stack, written
                 tracked += len(stack)
@@ -161,7 +162,7 @@ class _Expressions:
             return str(int.from_bytes(bytecode[source + 1 : source + LENGTHS[opcode]], signed=True))
         if opcode in (Op.IALOAD, Op.AALOAD):
             array, index = self._spell(source, 2, detail - 1, nesting), self._spell(source, 1, detail, nesting + 1)
-            return f"{array or '...'}[{index or '...'}]"
+            return f"{array or '<array>'}[{index or '...'}]"
         if opcode == Op.GETSTATIC:
             return _member_name(pool, pool_index(bytecode, source))
         if opcode == Op.GETFIELD:

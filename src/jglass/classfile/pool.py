@@ -50,7 +50,7 @@ _NO_ENTRY = 6
 class ConstantPool:
     """Each accessor raises ClassFileError when the entry is not of its kind."""
 
-    __slots__ = ("_data", "_offsets", "_texts", "end")
+    __slots__ = ("_data", "_members", "_offsets", "_texts", "end")
 
     def __init__(self, data: bytes) -> None:
         """Reads the pool of the class file `data`. Raises IndexError if the file ends inside it."""
@@ -75,6 +75,7 @@ class ConstantPool:
         self._data = data
         self._offsets = offsets
         self._texts: dict[int, str] = {}
+        self._members: dict[int, tuple[int, str, str]] = {}
         self.end = at
 
     def __len__(self) -> int:
@@ -88,17 +89,17 @@ class ConstantPool:
         """The tag at every index."""
         return bytes(map(self._data.__getitem__, self._offsets))
 
-    def utf8_bytes(self, index: int) -> bytes:
-        data, at = self._data, self._find(index, CONSTANT_UTF8, CONSTANT_UTF8) + 2
-        return data[at : at + data[at - 2] * 256 + data[at - 1]]
+    def all_utf8(self) -> list[bytes]:
+        """The bytes of every Utf8 entry."""
+        data = self._data
+        return [data[at + 3 : at + 3 + data[at + 1] * 256 + data[at + 2]] for at in self._offsets if data[at] == 1]
 
     def utf8(self, index: int) -> str:
         text = self._texts.get(index)
         if text is None:
-            try:
-                text = self._texts[index] = mutf8.decode(self.utf8_bytes(index))
-            except UnicodeDecodeError:
-                raise format_error("Illegal UTF8 string in constant pool") from None
+            data, at = self._data, self._find(index, CONSTANT_UTF8, CONSTANT_UTF8) + 2
+            raw = data[at : at + data[at - 2] * 256 + data[at - 1]]
+            text = self._texts[index] = raw.decode() if raw.isascii() else decode_text(raw)
         return text
 
     def class_name(self, index: int) -> str:
@@ -125,8 +126,11 @@ class ConstantPool:
 
     def member(self, index: int) -> tuple[int, str, str]:
         """`(class_index, name, descriptor)` of a field, method or interface method reference."""
-        owner, rest = _two_indexes(self._data, self._find(index, CONSTANT_FIELDREF, CONSTANT_INTERFACE_METHODREF))
-        return owner, *self.name_and_type(rest)
+        member = self._members.get(index)
+        if member is None:
+            owner, rest = _two_indexes(self._data, self._find(index, CONSTANT_FIELDREF, CONSTANT_INTERFACE_METHODREF))
+            member = self._members[index] = owner, *self.name_and_type(rest)
+        return member
 
     def method_handle(self, index: int) -> tuple[int, int]:
         """`(kind, member_index)`; the kind is one of `REF_*`."""
@@ -151,6 +155,17 @@ class ConstantPool:
         if first_tag <= self._data[at] <= last_tag:
             return at + 1
         raise invalid_index(index)
+
+
+def decode_text(raw: bytes) -> str:
+    try:
+        return mutf8.decode(raw)
+    except UnicodeDecodeError:
+        raise illegal_text() from None
+
+
+def illegal_text() -> ClassFileError:
+    return format_error("Illegal UTF8 string in constant pool")
 
 
 def invalid_index(index: int) -> ClassFileError:

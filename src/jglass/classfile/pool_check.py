@@ -34,15 +34,16 @@ def check_pool(classfile: ClassFile, names: Names) -> None:
 def _check_structure(classfile: ClassFile) -> tuple[list[str], dict[tuple[bool, str, str], None], list[str]]:
     """Follows every reference. Returns the class names, the names with types and the method types that it met."""
     pool = classfile.pool
+    texts = b" ".join(pool.all_utf8())  # the spaces keep a broken end from joining the next entry's start
+    if _forbidden_byte(texts):
+        raise constants.illegal_text()
+    constants.decode_text(texts)
     classes, method_types = [], []
     pairs: dict[tuple[bool, str, str], None] = {}
     for index, tag in enumerate(pool.tags()):
         if tag == constants.CONSTANT_UTF8:
-            if _forbidden_byte(raw := pool.utf8_bytes(index)):
-                raise format_error("Illegal UTF8 string in constant pool")
-            if not raw.isascii():
-                pool.utf8(index)
-        elif tag in _MEMBERS:
+            continue
+        if tag in _MEMBERS:
             owner, name, descriptor = pool.member(index)
             pool.class_name(owner)
             pairs[tag != constants.CONSTANT_FIELDREF, name, descriptor] = None
@@ -93,9 +94,9 @@ def _check_handle(classfile: ClassFile, index: int) -> None:
 
 
 def check_bootstrap_indexes(classfile: ClassFile) -> None:
-    """Runs after the BootstrapMethods attribute has been checked."""
+    """Runs after `check_pool`, which leaves no tag above the two dynamic ones, and after the attributes' check."""
     pool, count = classfile.pool, len(classfile.bootstrap_methods)
     for index, tag in enumerate(pool.tags()):
-        if tag in (constants.CONSTANT_DYNAMIC, constants.CONSTANT_INVOKE_DYNAMIC) and pool.dynamic(index)[0] >= count:
+        if tag >= constants.CONSTANT_DYNAMIC and pool.dynamic(index)[0] >= count:
             problem = "Short length on BootstrapMethods" if count else "Missing BootstrapMethods attribute"
             raise format_error(problem).within(classfile.name)

@@ -2,7 +2,7 @@
 
 from jglass.classfile.blocks import basic_blocks, slot_bits
 from jglass.classfile.effects import JSRS, jump_targets, local_access, real_opcode
-from jglass.classfile.errors import VERIFY_ERROR, ClassFileError
+from jglass.classfile.errors import VERIFY_ERROR, ClassFileError, format_error
 from jglass.classfile.inference import FlowError, Inference
 from jglass.classfile.model import Code, Method
 from jglass.classfile.opcodes import Op
@@ -44,7 +44,7 @@ def _check_statically(code: Code, starts: list[int], operands: Operands, budget:
             calls += opcode in JSRS
     for start, end, handler, _ in code.handlers:
         if not start_set.issuperset((start, handler)) or not (end in start_set or end == len(bytecode)):
-            raise Rejection("Illegal exception table range")
+            raise format_error("Illegal exception table range")
     budget.spend(len(starts) * len(code.handlers) + (jumps + calls * returns) * (code.max_locals + Budget.PER_CALL))
 
 
