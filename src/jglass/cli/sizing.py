@@ -47,6 +47,10 @@ def _generation_aligned(size: int) -> int:
 def heap_sizes(flags: Flags, memory: int) -> HeapSizes:
     minimum, initial, maximum = (_align_up(size, _HEAP_ALIGNMENT) for size in _heap_bounds(flags, memory))
     young_initial, young_maximum = _young_bounds(flags, initial, maximum)
+    if not flags["MaxHeapSize"] and "NewSize" in flags.given:
+        # With no -Xmx to hold it, the heap grows so that an old generation fits.
+        both_generations = _align_up(young_initial + _generation_aligned(_DEFAULT_OLD), _HEAP_ALIGNMENT)
+        maximum = min(max(maximum, both_generations), LARGEST_HEAP)
     flags.computed.update(
         MinHeapSize=minimum,
         InitialHeapSize=initial,
@@ -97,16 +101,20 @@ def _young_bounds(flags: Flags, initial: int, maximum: int) -> tuple[int, int]:
     least = min(_DEFAULT_YOUNG if asked is None else asked, initial - _GENERATION_ALIGNMENT)
     least = max(_generation_aligned(least), _SMALLEST_YOUNG)
 
-    most = flags.given.get("MaxNewSize")
-    if most is None:
-        most = by_ratio(maximum)
-    elif most >= maximum:
+    most = flags.given.get("MaxNewSize", 0)
+    if most >= maximum:
         log_warning(
             "gc,ergo",
             f"MaxNewSize ({most // KB}k) is equal to or greater than the entire heap ({maximum // KB}k).  "
             f"A new max generation size of {(maximum - _GENERATION_ALIGNMENT) // KB}k will be used.",
         )
-    most = max(_generation_aligned(min(most, maximum - _GENERATION_ALIGNMENT)), least)
+    most = most and max(_generation_aligned(min(most, maximum - _GENERATION_ALIGNMENT)), least)
+
+    both_generations = least + _generation_aligned(_DEFAULT_OLD)
+    if both_generations > maximum and flags["MaxHeapSize"]:
+        # The two shrink in proportion, so `-Xmx20m -Xmn19m` gives a young generation of under 16m.
+        least = max(_generation_aligned(least * maximum // both_generations), _SMALLEST_YOUNG)
+    most = most or max(min(by_ratio(maximum), maximum - _GENERATION_ALIGNMENT), least)
 
     if initial == maximum:
         fixed = most if asked is None else least

@@ -74,7 +74,10 @@ def _selection(text: str) -> LogSelection:
     tags = [] if tag_set == "all" else tag_set.removesuffix("*").split("+")
     for tag in tags:
         if tag not in _TAGS.split():
-            raise ValueError(f"Invalid tag '{tag}' in log selection.")
+            import difflib
+
+            hints = [f" Did you mean '{close}'?" for close in difflib.get_close_matches(tag, _TAGS.split(), n=1)]
+            raise ValueError(f"Invalid tag '{tag}' in log selection.{''.join(hints)}")
     return LogSelection(frozenset(tags), tag_set == "all" or tag_set.endswith("*"), level or "info")
 
 
