@@ -4,6 +4,7 @@ Type inference, the verifier and NullPointerException messages all read this one
 """
 
 from functools import lru_cache
+from sys import intern
 
 from jglass.classfile import pool as constants
 from jglass.classfile.descriptors import CACHE_SIZE, parse_method
@@ -164,6 +165,7 @@ def jump_targets(code: bytes, bci: int) -> list[int]:
     return []
 
 
+@lru_cache(CACHE_SIZE)
 def class_descriptor(name: str) -> str:
     return name if name[0] == "[" else f"L{name};"
 
@@ -195,7 +197,7 @@ def effect(code: bytes, bci: int, pool: ConstantPool) -> Effect:
     if opcode == Op.CHECKCAST:
         return (OBJECT,), named
     if opcode == Op.ANEWARRAY:
-        return ("I",), "[" + named
+        return ("I",), intern("[" + named)
     return ("I",) * code[bci + 3], named  # multianewarray
 
 

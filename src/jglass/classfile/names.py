@@ -1,21 +1,29 @@
 """Which names and descriptors are legal (JVMS 4.2, 4.3)."""
 
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
+from jglass.classfile.descriptors import CACHE_SIZE
 from jglass.classfile.errors import ClassFileError, format_error
 
 _TOO_DEEP = "[" * 256
 
 
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    """Remembers its answers: thousands of constants may share one long name."""
+    fullmatch = re.compile(pattern).fullmatch
+    return lru_cache(CACHE_SIZE)(lambda text: fullmatch(text) is not None)
+
+
 class _Grammar:
     def __init__(self, field_name: str, method_name: str, class_name: str) -> None:
         field_type = rf"\[{{0,255}}(?:[ZBCSIJFD]|L{class_name};)"
-        self.field_name = re.compile(field_name).fullmatch
-        self.method_name = re.compile(f"{method_name}|<init>|<clinit>").fullmatch
-        self.class_name = re.compile(rf"{class_name}|(?=\[){field_type}").fullmatch
-        self.field_type = re.compile(field_type).fullmatch
-        self.method_type = re.compile(rf"\((?:{field_type})*+\)(?:V|{field_type})").fullmatch
+        self.field_name = _matcher(field_name)
+        self.method_name = _matcher(f"{method_name}|<init>|<clinit>")
+        self.class_name = _matcher(rf"{class_name}|(?=\[){field_type}")
+        self.field_type = _matcher(field_type)
+        self.method_type = _matcher(rf"\((?:{field_type})*+\)(?:V|{field_type})")
 
 
 @cache

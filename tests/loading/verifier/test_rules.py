@@ -155,7 +155,7 @@ CASES = [
     *case("Bad instruction: a8", "jsr s | return | s: astore_0 | ret 0", majors=[51]),
     *old(
         None,
-        "iconst_0 | istore_1 | jsr s | iload_1 | fconst_0 | fstore_1 | pop | jsr s | fload_1 | return | s: astore_0 | ret 0",
+        "iconst_0 | istore_1 | jsr s | iload_1 | i2f | fstore_1 | jsr s | fload_1 | return | s: astore_0 | ret 0",
     ),
     *old(None, "jsr s | jsr s | return | s: astore_0 | jsr t | ret 0 | t: astore_1 | ret 1"),
     *old("", "aconst_null | astore_1 | jsr s | aload_1 | return | s: astore_0 | iconst_0 | istore_1 | ret 0"),
@@ -217,3 +217,8 @@ def test_refuses_frames_that_would_fill_the_memory(major):
     frames = {f"a{i}": "" for i in range(20_000)}
     error = judge(ClassBuilder(major=major).method(code, locals_=65535, frames=frames).build())
     assert "too complex to verify" in error.message
+
+
+def test_refuses_calls_whose_arguments_would_fill_the_memory():
+    calls = " | ".join(f"invokestatic T.m{i}:({'J' * 60_000})V" for i in range(600))
+    assert "too complex to verify" in judge(ClassBuilder(major=49).method(f"return | {calls}").build()).message

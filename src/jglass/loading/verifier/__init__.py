@@ -20,8 +20,8 @@ _FIRST_WITH_STACK_MAPS = 50
 def verify(classfile: ClassFile, hierarchy: Hierarchy) -> None:
     """Raises ClassFileError, or whatever `hierarchy` does. The class must have passed `check_format`."""
     types = TypeSystem(classfile, hierarchy)
-    operands = Operands(classfile, types)
     budget = Budget()
+    operands = Operands(classfile, types, budget)
 
     def verify_all(verify_method: Callable[[Method, Code, TypeSystem, Operands, Budget], None]) -> None:
         for method in classfile.methods:

@@ -1,6 +1,7 @@
 """The type rule of each instruction (JVMS 4.10.1.9). Type checking and type inference both apply these."""
 
 from collections.abc import Callable
+from sys import intern
 
 from jglass.classfile.descriptors import parse_method
 from jglass.classfile.effects import (
@@ -151,7 +152,7 @@ class Instructions:
 
     def _aaload(self, bci: int, locals_: Slots, stack: Slots) -> None:
         array = stack[-2] if len(stack) > 1 else NULL
-        self._replace(stack, _FIXED[Op.AALOAD][0], [NULL if array == NULL else array[1:]])
+        self._replace(stack, _FIXED[Op.AALOAD][0], [NULL if array == NULL else intern(array[1:])])
 
     def _return(self, bci: int, locals_: Slots, stack: Slots) -> None:
         returned, result = _FIXED[self._bytecode[bci]][0], self._result

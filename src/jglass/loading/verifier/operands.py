@@ -18,7 +18,7 @@ from jglass.classfile.effects import (
 )
 from jglass.classfile.model import ClassFile
 from jglass.classfile.opcodes import ARRAY_TYPES, LENGTHS, Op, length_at, switch_at
-from jglass.loading.verifier.rejection import Rejection
+from jglass.loading.verifier.rejection import Budget, Rejection
 from jglass.loading.verifier.types import TypeSystem, slots_of
 
 _WIDENABLE = frozenset(opcode for opcode, (_, _, slot) in LOCAL_ACCESSES.items() if slot < 0)
@@ -70,10 +70,11 @@ def _irregular_length(code: bytes, bci: int, major: int) -> int:
 class Operands:
     """Checks each distinct instruction of a class once, however many methods use it."""
 
-    def __init__(self, classfile: ClassFile, types: TypeSystem) -> None:
+    def __init__(self, classfile: ClassFile, types: TypeSystem, budget: Budget) -> None:
         self._classfile = classfile
         self._pool = classfile.pool
         self._types = types
+        self._budget = budget
         self._rules: dict[bytes, Rule] = {}
         field, method = constants.CONSTANT_FIELDREF, constants.CONSTANT_METHODREF
         interface_method = constants.CONSTANT_INTERFACE_METHODREF
@@ -104,6 +105,7 @@ class Operands:
             raise Rejection(f"Illegal type at constant pool entry {index} in class {self._classfile.name}")
         operands, result = effect(instruction, 0, self._pool)
         popped, pushed = slots_of(*operands), slots_of(result)
+        self._budget.spend(len(popped))
         if opcode in CALLS or opcode in FIELD_ACCESSES:
             return self._member_rule(instruction, index, popped, pushed)
         dimensions = len(result) - len(result.lstrip("["))
@@ -146,7 +148,7 @@ class Operands:
 
     def _check_special_owner(self, owner: str, tag: int) -> None:
         classfile = self._classfile
-        if owner in (classfile.name, classfile.super_name, *classfile.interface_names):
+        if owner in (classfile.name, classfile.super_name) or owner in classfile.interface_names:
             return
         if not self._types.is_assignable(self._types.this, class_descriptor(owner)):
             raise Rejection("Bad invokespecial instruction: current class isn't assignable to reference class.")

@@ -48,6 +48,8 @@ class _Checker:
         range_edges = {edge for handler in handlers for edge in handler[:2]}
         self._budget.spend(len(range_edges) * len(handlers))
         self._frames = frames = read_stack_maps(code, start_set, instructions)
+        # Each frame is copied once, and under a handler the locals are compared at each instruction. Both are quick.
+        self._budget.spend((len(starts) if handlers else len(frames)) * code.max_locals // Budget.PER_CALL)
         locals_ = instructions.entry_locals()
         stack: Slots = []
         covering: list[tuple[int, str]] = []

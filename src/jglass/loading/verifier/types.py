@@ -1,10 +1,12 @@
 """Verification types (JVMS 4.10.1.2), and when one may stand for another.
 
 A type is a string: a field descriptor, with "I" for all the small integers, or one of the constants here. A long or
-double takes two slots, the second being HIGH.
+double takes two slots, the second being HIGH. Types are interned as they are made, since a name may be 64 KiB long
+and fill every slot.
 """
 
 from functools import cached_property
+from sys import intern
 
 from jglass.classfile.effects import (
     ANY_ARRAY,
@@ -113,7 +115,7 @@ class TypeSystem:
         if NULL in (a, b):
             return b if a == NULL else a
         if a[0] == b[0] == "[" and a[1] in "L[" and b[1] in "L[":
-            return "[" + self.merge(a[1:], b[1:])
+            return intern("[" + self.merge(a[1:], b[1:]))
         if "[" in (a[0], b[0]):
             return next((side for side in (a, b) if side in _ARRAY_INTERFACES), OBJECT)
         if OBJECT not in (a, b):
