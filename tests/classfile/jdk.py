@@ -1,6 +1,5 @@
 """Real class files, and HotSpot's opinion of any class file."""
 
-import shutil
 import struct
 import subprocess
 import tempfile
@@ -14,11 +13,12 @@ from jglass.classfile.format_check import check_format
 from jglass.classfile.jimage import JImage
 from jglass.classfile.parser import parse
 from jglass.loading.verifier import verify
+from tests import dependencies
 
-HOME = Path(shutil.which("javac")).resolve().parents[1]
+HOME = dependencies.jdk().javac.parents[1]
 IMAGE = JImage(HOME / "lib/modules")
 MAX_MAJOR = parse(IMAGE.find("java.base", "java/lang/Object.class")).major
-JARS = [f"/usr/share/java/{name}.jar" for name in ("commons-lang3", "commons-io", "guava")]
+JARS = [str(jar) for jar in dependencies.jars("guava", "jackson", "junit")]
 
 
 def tool(name, *arguments):

@@ -1,3 +1,5 @@
+from os.path import basename
+
 import pytest
 
 from jglass.classfile.parser import parse
@@ -5,7 +7,7 @@ from tests.classfile import fuzzing
 from tests.classfile.jdk import JARS, jar_classes, judge, module_classes, with_major
 
 
-@pytest.mark.parametrize("source", ["jdk.compiler", "java.net.http", "java.logging", *JARS])
+@pytest.mark.parametrize("source", ["jdk.compiler", "java.net.http", "java.logging", *JARS], ids=basename)
 def test_every_class_passes(source):
     classes = list(jar_classes(source).values()) if source in JARS else module_classes(source)
     assert len(classes) > 50
@@ -14,7 +16,7 @@ def test_every_class_passes(source):
 
 def test_real_code_passes_by_inference_too():
     """Only the version changes, so classes that need a later one's constants or modifiers drop out."""
-    errors = [judge(with_major(data, 49), shares_packages=True) for data in jar_classes(JARS[0]).values()]
+    errors = [judge(with_major(data, 49), shares_packages=True) for data in jar_classes(JARS[2]).values()]
     assert errors.count(None) > 100
     verify_errors = [error.message for error in errors if error and error.java_class == "java/lang/VerifyError"]
     assert [message for message in verify_errors if "Illegal type at constant pool" not in message] == []
