@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from array import array
 from collections.abc import Callable
 from time import perf_counter
@@ -184,7 +185,7 @@ class SerialCollector:
 
     def _run(self, kind: Kind, cause: str, clear_soft_references: bool = False) -> Outcome:
         heap, record = self.heap, self._record
-        start = perf_counter()
+        start, times_before = perf_counter(), os.times()
         if kind is Kind.FULL:
             for prepare in self.before_full:
                 prepare()
@@ -207,6 +208,7 @@ class SerialCollector:
             self._adopted_tops[space] = space.top
         self._resume_allocation()
 
+        times = os.times()
         collection = Collection(
             id=self._next_id,
             kind=kind,
@@ -214,6 +216,8 @@ class SerialCollector:
             outcome=outcome,
             start=start,
             duration=perf_counter() - start,
+            user=times.user - times_before.user,
+            system=times.system - times_before.system,
             before=before,
             after=self._usage(),
             phases=phases,
@@ -238,9 +242,8 @@ class SerialCollector:
             record.oldest_soft_timestamp = (1 << 63) - 1
         else:
             free_megabytes = max(heap.max_capacity - self._used_after_last, 0) // MIB
-            record.oldest_soft_timestamp = (
-                self.soft_clock - free_megabytes * self.settings.soft_ref_lru_policy_ms_per_mb
-            )
+            longest_idle = free_megabytes * self.settings.soft_ref_lru_policy_ms_per_mb
+            record.oldest_soft_timestamp = self.soft_clock - longest_idle
 
     def _finish(self, collection: Collection) -> None:
         self._next_id += 1

@@ -34,6 +34,9 @@ class Collection(NamedTuple):
     start: float
     """By `time.perf_counter`."""
     duration: float
+    user: float
+    system: float
+    """Processor time."""
     before: dict[str, Usage]
     after: dict[str, Usage]
     """By the names of `Heap.spaces`."""
