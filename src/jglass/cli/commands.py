@@ -8,6 +8,17 @@ import click
 from jglass.errors import JglassError
 
 COMMANDS: dict[str, str] = {
+    "explain": "analyse:explain",
+    "histogram": "analyse:histogram",
+    "dominators": "analyse:dominators",
+    "path": "analyse:path",
+    "object": "analyse:object_",
+    "threads": "analyse:threads",
+    "loaders": "analyse:loaders",
+    "duplicates": "analyse:duplicates",
+    "diff": "analyse:diff",
+    "sql": "analyse:sql",
+    "export": "analyse:export",
     "run": "java_home:run",
     "java-home": "java_home:java_home",
 }

@@ -1,0 +1,82 @@
+"""What filled the heap, and how far one dump can tell a leak from an overflow."""
+
+from dataclasses import asdict
+
+from jglass.analysis.catalog import WORD, JavaThread, Reach
+from jglass.analysis.graph import Graph
+from jglass.analysis.histogram import histogram
+from jglass.analysis.inspection import describe_thread
+from jglass.analysis.paths import Paths
+from jglass.analysis.results import Amount, Explanation, Summary, Suspect, Verdict
+
+_LARGEST_CLASSES = 10
+_MOST_OF_THE_HEAP = 0.5
+_MUCH_OF_THE_HEAP = 0.25
+_MANY_ELEMENTS = 100
+_COMPARE = "Take two dumps some time apart: `jglass diff` finds the holder that grew."
+
+
+def summarise(graph: Graph) -> Summary:
+    catalog = graph.catalog
+    amounts = (Amount(objects, words * WORD) for objects, words in catalog.reach_totals.tolist())
+    layout = asdict(catalog.layout)
+    return Summary(
+        objects=len(graph),
+        classes=len(graph.mirrored),
+        bytes=int(catalog.reach_totals[:, 1].sum()) * WORD,
+        reachability={reach.name.lower(): amount for reach, amount in zip(Reach, amounts, strict=True)},
+        layout={name: layout[name] for name in ("header_size", "reference_size", "alignment")},
+        truncated=catalog.truncated,
+        warnings=catalog.warnings,
+    )
+
+
+def explain(paths: Paths, suspects: list[Suspect]) -> Explanation:
+    graph = paths.graph
+    failing = next((thread for thread in graph.threads.values() if thread.ran_out_of_memory), None)
+    verdict, evidence = _judge(paths, suspects, failing)
+    thread = describe_thread(graph, failing) if failing else None
+    largest = histogram(graph, "class", retained=False)[:_LARGEST_CLASSES]
+    return Explanation(verdict, evidence, suspects, thread, largest, summarise(graph))
+
+
+def _judge(paths: Paths, suspects: list[Suspect], failing: JavaThread | None) -> tuple[Verdict, list[str]]:
+    graph = paths.graph
+    if graph.catalog.truncated:
+        return "undetermined", ["The dump is truncated, so the true holder may be in the part that is missing."]
+    if failing is None:
+        return "undetermined", ["No thread in this dump was throwing an OutOfMemoryError.", _COMPARE]
+    if not suspects:
+        return "undetermined", ["No one holder has much of the heap.", _COMPARE]
+
+    def own_methods(thread: JavaThread) -> list[str]:
+        return [str(frame) for frame in thread.frames if paths.application.owns(frame.class_name)]
+
+    for suspect in suspects:
+        if suspect.kind == "thread-local" and suspect.share >= _MUCH_OF_THE_HEAP and suspect.objects >= _MANY_ELEMENTS:
+            holders = (each for node, each in graph.threads.items() if graph.thread_name(node) in suspect.threads)
+            if idle := sum(not own_methods(thread) for thread in holders):
+                return "leak", [
+                    f"The thread-local {suspect.holder} holds {suspect.share:.0%} of the heap.",
+                    f"It is still full in {idle} idle thread{'s' * (idle > 1)}, so it outlives the work that filled it.",
+                ]
+
+    first = suspects[0]
+    holds = f"{first.holder} holds {first.share:.0%} of the heap"
+    if first.kind == "finalizer":
+        return "undetermined", [
+            f"{first.share:.0%} of the heap is dead but for its finalize methods.",
+            "`jglass threads` shows whether the Finalizer thread is stuck or only slow.",
+        ]
+    working = own_methods(failing)
+    # A thread's outermost method lasts as long as the thread, and one that started it is often a loop that never ends.
+    if first.share >= _MOST_OF_THE_HEAP and first.frame in working[:-1] and first.path[0].id == graph.id(failing.node):
+        return "overflow", [
+            f"{holds}, through a local variable of the call that failed: {first.frame}.",
+            "That memory belongs to work in progress, and is freed when the call returns.",
+            "If that call is meant to run for ever, this is a leak all the same.",
+        ]
+    return "undetermined", [
+        f"{holds}. One dump does not show whether it keeps growing or is meant to be this large.",
+        _COMPARE,
+    ]

@@ -1,0 +1,150 @@
+"""Finds where weight piles up in the ownership tree, and which holder each pile belongs to.
+
+The search goes down from the roots. It passes through a program's structure, and stops at a collection of many like
+elements, so that it never names a field inside them.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from jglass.analysis.catalog import ROOT
+from jglass.analysis.elements import MANY
+from jglass.analysis.graph import batches
+from jglass.analysis.paths import THREAD_LOCAL_ENTRY, Holder, Paths
+from jglass.hprof.file import Array
+
+_SMALLEST_PART = 2000
+"""Subtrees lighter than this part of the whole are not searched."""
+_DEEPEST = 200
+
+
+@dataclass
+class Pile:
+    node: int
+    weight: int
+    """Without that of the piles below it."""
+    element: int
+    """The class that takes up most of it."""
+    count: int
+    is_collection: bool = False
+
+
+@dataclass
+class Holding:
+    holder: Holder
+    piles: list[Pile] = field(default_factory=list)
+    """Heaviest first."""
+
+    @property
+    def weight(self) -> int:
+        return sum(pile.weight for pile in self.piles)
+
+    @property
+    def element(self) -> int:
+        weights: Counter[int] = Counter()
+        for pile in self.piles:
+            weights[pile.element] += pile.weight
+        return weights.most_common(1)[0][0]
+
+    @property
+    def count(self) -> int:
+        element = self.element
+        return sum(pile.count for pile in self.piles if pile.element == element)
+
+
+class HolderSearch:
+    def __init__(self, paths: Paths, weights: Array) -> None:
+        """`weights` has the weight of each node's subtree."""
+        self._paths, self._graph, self._weights = paths, paths.graph, weights
+        graph = self._graph
+        self._instances = np.bincount(graph.name_of, graph.catalog.class_totals[:, 0], len(graph.classes))
+        self._is_own = np.array([paths.application.owns(each.name) for each in graph.classes])
+        self._is_scope = np.array([each.name in ("java.lang.Class", THREAD_LOCAL_ENTRY) for each in graph.classes])
+        self._floor = 1
+
+    def holdings(self) -> list[Holding]:
+        """Heaviest first."""
+        graph, weights = self._graph, self._weights
+        roots = np.array(list(graph.catalog.roots), np.int32)
+        roots = roots[graph.parent[roots] == ROOT]
+        floor = max(1, int(weights[roots].sum(dtype=np.int64)) // _SMALLEST_PART)
+        by_holder: dict[Holder, Holding] = {}
+        for root, weight in zip(roots.tolist(), weights[roots].tolist(), strict=True):
+            # A leak may be spread thinly over a pool, so the floor for a thread is lower.
+            self._floor = max(1, min(floor, weight // 4)) if root in graph.threads else floor
+            if weight >= self._floor:
+                for pile in self._search(root, 0):
+                    holder = self._paths.holder(self._paths.chain(pile.node))
+                    by_holder.setdefault(holder, Holding(holder)).piles.append(pile)
+        for holding in by_holder.values():
+            holding.piles.sort(key=lambda pile: -pile.weight)
+        return sorted(by_holder.values(), key=lambda holding: (-holding.weight, holding.holder.name))
+
+    def _search(self, node: int, depth: int) -> list[Pile]:
+        graph = self._graph
+        if graph.plumbing[graph.class_of[node]]:
+            return self._search_collection(node, depth)
+        weight, name = int(self._weights[node]), int(graph.name_of[graph.class_of[node]])
+        if depth > _DEEPEST:
+            return [Pile(node, weight, name, 1)]
+        if self._is_linked(node):
+            return [Pile(node, weight, name, self._paths.elements.count_like(node), is_collection=True)]
+        children = (child for child in dict.fromkeys(graph.targets(node)) if graph.parent[child] == node)
+        piles = [
+            pile for child in children if self._weights[child] >= self._floor for pile in self._search(child, depth + 1)
+        ]
+        rest = weight - sum(pile.weight for pile in piles)
+        return [*piles, Pile(node, rest, name, 1)] if rest >= self._floor else piles
+
+    def _is_linked(self, node: int) -> bool:
+        """Whether the object starts a list, tree or graph made of its own kind."""
+        graph = self._graph
+        name = graph.name_of[graph.class_of[node]]
+        if self._instances[name] < MANY or self._is_scope[name] or node in graph.threads:
+            return False
+        if graph.first_edge[node] == graph.first_edge[node + 1]:
+            return False
+        below = self._paths.elements.sample(node)
+        like = np.count_nonzero(graph.name_of[graph.class_of[below]] == name)
+        return bool(like >= max(MANY, len(below) // 50))
+
+    def _search_collection(self, node: int, depth: int) -> list[Pile]:
+        graph, weights = self._graph, self._weights
+        weight = int(weights[node])
+        internals, elements = self._paths.elements.of(node)
+        if not len(elements):
+            names = graph.name_of[graph.class_of[internals]]
+            element = int(np.bincount(names).argmax())
+            return [Pile(node, weight, element, int(np.count_nonzero(names == element)), len(internals) >= MANY)]
+        counts, by_name = np.zeros((2, len(graph.classes)))
+        heavy = []
+        for part in batches(len(elements)):
+            batch = elements[part]
+            names, batch_weights = graph.name_of[graph.class_of[batch]], weights[batch]
+            counts += np.bincount(names, minlength=len(counts))
+            by_name += np.bincount(names, batch_weights, len(counts))
+            heavy += batch[batch_weights >= self._floor].tolist()
+
+        piles = []
+        for child in heavy if depth <= _DEEPEST else ():
+            name = graph.name_of[graph.class_of[child]]
+            like = counts[name]
+            if self._is_scope[name]:
+                below = self._search(child, depth + 1)
+            elif like < MANY or int(weights[child]) * MANY > weight * 2:
+                # One of a few, or one that stands out. It is still only an element unless a collection fills it.
+                least = max(MANY, 2 * min(like, MANY**2))
+                below = [pile for pile in self._search(child, depth + 1) if pile.is_collection and pile.count >= least]
+            else:
+                continue
+            piles += below
+            by_name[name] -= sum(pile.weight for pile in below)
+        rest = weight - sum(pile.weight for pile in piles)
+        if rest < self._floor:
+            return piles
+        # A program's own class says more than the strings or arrays beside it, unless it is rare among them.
+        telling = self._is_own & (counts * 2 >= counts.max()) & (by_name > 0)
+        element = int(np.argmax(by_name * telling if telling.any() else by_name + counts / (counts.max() + 1)))
+        return [*piles, Pile(node, rest, element, int(counts[element]), is_collection=True)]

@@ -1,0 +1,52 @@
+"""The order in which roots claim objects for the ownership tree."""
+
+import numpy as np
+
+from jglass.analysis.catalog import NO_NODE, ROOT
+from jglass.analysis.graph import Objects
+from jglass.analysis.origins import Application
+from jglass.analysis.ownership import CLAIM, QUEUE, SPREAD
+from jglass.hprof.file import Array
+
+
+def ownership_seeds(objects: Objects) -> Array:
+    """A field is named before a frame, and the application's before a library's.
+
+    So objects go, in this order, to the application's statics, other statics, thread-locals and the fields of the
+    application's threads, the application's frames from the outermost in, other threads' fields, other frames, and
+    last to native code.
+    """
+    application, roots = Application(), objects.catalog.roots
+    is_own = [application.owns(java_class.name) for java_class in objects.classes]
+    classes = {node: objects.mirrored[node] for node in roots if node in objects.mirrored}
+    seeds = [(node, ROOT, CLAIM) for node, kind in roots.items() if kind == "thread" or node in classes]
+
+    def spread_from(owners_and_targets: list[tuple[int, list[int]]]) -> None:
+        seeds.extend((target, owner, QUEUE) for owner, targets in owners_and_targets for target in targets)
+        seeds.append((NO_NODE, NO_NODE, SPREAD))
+
+    for own in (True, False):
+        spread_from(
+            [(node, objects.targets(node)) for node, each in classes.items() if application.owns(each.name) == own]
+        )
+    lasting, other_fields, own_locals, other_locals = [], [], [], []
+    for thread in objects.catalog.threads:
+        targets = objects.targets(thread.node)
+        fields = targets[: len(targets) - len(thread.locals)]
+        other_fields.append((thread.node, fields))
+        if not is_own[objects.class_of[thread.node]]:
+            fields = [each for each in fields if objects.class_name(each) == "java.lang.ThreadLocal$ThreadLocalMap"]
+        lasting.append((thread.node, fields))
+        for number, node in thread.locals:
+            frame = thread.frame(number)
+            height = len(thread.frames) - number
+            if frame and application.owns(frame.class_name):
+                own_locals.append((not is_own[objects.class_of[node]], height, node, thread.node))
+            else:
+                other_locals.append((False, height, node, thread.node))
+    spread_from(lasting)
+    seeds += [(node, owner, SPREAD) for _, _, node, owner in sorted(own_locals, key=lambda local: local[:2])]
+    spread_from(other_fields)
+    seeds += [(node, owner, SPREAD) for _, _, node, owner in sorted(other_locals, key=lambda local: local[:2])]
+    spread_from([(ROOT, list(roots))])
+    return np.array(seeds, np.int32)

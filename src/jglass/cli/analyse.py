@@ -1,0 +1,131 @@
+"""The commands that analyse heap dumps."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import click
+
+from jglass.analysis.results import Grouping
+from jglass.cli.answers import Answer, analyser_command, top_option
+from jglass.views import drilldown
+from jglass.views.document import Paragraph
+from jglass.views.explanation import explanation_blocks, histogram_table
+
+if TYPE_CHECKING:
+    from jglass.analysis.heap import Heap
+
+
+@analyser_command("explain")
+@top_option(10)
+@click.option("--contents", is_flag=True, help="Show the contents of a few elements. They may be secret.")
+def explain(heap: Heap, top: int, contents: bool) -> Answer:
+    """Say what filled the heap, and which field holds it."""
+    explanation = heap.explain(top, contents=contents)
+    return Answer(explanation, explanation_blocks(explanation))
+
+
+@analyser_command("histogram")
+@click.option("--by", type=click.Choice(get_args(Grouping)), default="class", show_default=True)
+@click.option("--sort", type=click.Choice(["shallow", "retained", "objects"]), default="shallow", show_default=True)
+@top_option(25)
+def histogram(heap: Heap, by: Grouping, sort: str, top: int) -> Answer:
+    """Count objects and bytes by class, package or loader.
+
+    JSON has every row, whatever --top says.
+    """
+    rows = heap.histogram(by)
+    rows.sort(key=lambda row: -getattr(row, sort if sort == "objects" else f"{sort}_bytes"))
+    return Answer(rows, [histogram_table(rows[:top], by.title()), *drilldown.left_out(len(rows), top)])
+
+
+@analyser_command("dominators")
+@click.argument("target", required=False)
+@click.option("--depth", type=click.IntRange(1, 100), default=3, show_default=True, help="How many levels to open.")
+@top_option(10)
+def dominators(heap: Heap, target: str | None, depth: int, top: int) -> Answer:
+    """Show the objects that retain most, as a tree.
+
+    With TARGET (an id such as 0x7f3a10, Class.staticField, or a class's name), show what that object retains.
+    """
+    tree = heap.dominators(heap.find(target) if target else None, depth=depth, limit=top)
+    return Answer(tree, drilldown.dominator_blocks(tree))
+
+
+@analyser_command("path")
+@click.argument("target")
+@click.option("--unfold", is_flag=True, help="Show every object, with collections' internals.")
+def path(heap: Heap, target: str, unfold: bool) -> Answer:
+    """Show the chain from a GC root to an object.
+
+    TARGET is an id such as 0x7f3a10, Class.staticField, or a class's name, for its largest instance.
+    """
+    found = heap.path(heap.find(target), fold=not unfold)
+    return Answer(found, drilldown.path_blocks(found))
+
+
+@analyser_command("object")
+@click.argument("target")
+@top_option(20)
+def object_(heap: Heap, target: str, top: int) -> Answer:
+    """Show an object's fields, contents and referrers.
+
+    TARGET is an id such as 0x7f3a10, Class.staticField, a class's name, for its largest instance, or "class NAME".
+    """
+    detail = heap.object(heap.find(target), top)
+    return Answer(detail, drilldown.object_blocks(detail))
+
+
+@analyser_command("threads")
+@click.option("--top", type=click.IntRange(1), help="How many to list.  [default: all]")
+def threads(heap: Heap, top: int | None) -> Answer:
+    """Show the threads' stacks, and what their locals retain."""
+    found = heap.threads(top)
+    return Answer(found, drilldown.thread_blocks(found))
+
+
+@analyser_command("loaders")
+@top_option(20)
+def loaders(heap: Heap, top: int) -> Answer:
+    """Show what pins each class loader, and classes loaded twice."""
+    found = heap.loaders(top)
+    return Answer(found, drilldown.loader_blocks(found))
+
+
+@analyser_command("duplicates")
+@top_option(10)
+def duplicates(heap: Heap, top: int) -> Answer:
+    """Find equal strings, equal arrays and empty collections."""
+    found = heap.duplicates(top)
+    return Answer(found, drilldown.duplicate_blocks(found))
+
+
+@analyser_command("diff", dumps=("before", "after"))
+@top_option(10)
+def diff(before: Heap, after: Heap, top: int) -> Answer:
+    """Find the holder that grew between two dumps."""
+    found = before.diff(after, top)
+    return Answer(found, drilldown.difference_blocks(found))
+
+
+@analyser_command("sql")
+@click.argument("query")
+@top_option(100)
+def sql(heap: Heap, query: str, top: int) -> Answer:
+    """Query a dump in DuckDB's SQL.
+
+    The tables are classes, objects, fields, refs, roots, threads, frames and strings; "DESCRIBE objects" lists a
+    table's columns. JSON has every row, whatever --top says.
+    """
+    result = heap.sql(query)
+    return Answer(result, drilldown.query_blocks(result, top))
+
+
+@analyser_command("export")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--contents", is_flag=True, help="Also write the values of fields and strings. They may be secret.")
+def export(heap: Heap, folder: Path, contents: bool) -> Answer:
+    """Write a dump's tables as Parquet files."""
+    files = heap.export(folder, contents=contents)
+    return Answer(files, [Paragraph(str(file)) for file in files])

@@ -1,0 +1,114 @@
+"""What the analyser's commands share: opening dumps, and giving an answer as text, as JSON or as a report."""
+
+import functools
+import json
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from jglass.analysis.results import to_json
+from jglass.errors import JglassError
+from jglass.views.document import Block, Document, printable
+from jglass.views.progress import progress_bar
+
+if TYPE_CHECKING:
+    from jglass.analysis.heap import Heap
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    result: Any
+    blocks: list[Block]
+
+
+def top_option(default: int) -> Decorator:
+    return click.option("--top", type=click.IntRange(1), default=default, show_default=True, help="How many to list.")
+
+
+def analyser_command(name: str, dumps: tuple[str, ...] = ("dump",)) -> Callable[[Callable[..., Answer]], click.Command]:
+    """Makes a command of a function that takes a `Heap` for each of `dumps`, and then its own options."""
+
+    def decorate(ask: Callable[..., Answer]) -> click.Command:
+        @functools.wraps(ask)
+        def run(as_json: bool, report: Path | None, app: tuple[str, ...], no_index: bool, **options: Any) -> None:
+            paths = [options.pop(dump) for dump in dumps]
+            if report:
+                _check_report(report, paths)
+            with ExitStack() as stack:
+                heaps = _open(paths, app, not no_index, stack)
+                answer = ask(*heaps, **options)
+            title = f"jglass {name}: {', '.join(path.name for path in paths)}"
+            _deliver(answer.result, Document(title, answer.blocks), as_json, report)
+
+        command: Callable[..., Any] = run
+        for dump in reversed(dumps):
+            command = click.argument(dump, type=click.Path(path_type=Path))(command)
+        made = click.command(name)(command)
+        made.params += [
+            click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."),
+            click.Option(
+                ["--report"], type=click.Path(dir_okay=False, path_type=Path), help="Also write FILE.html or FILE.json."
+            ),
+            click.Option(
+                ["--app"], metavar="PREFIX", multiple=True, help="A package of the application's own classes."
+            ),
+            click.Option(["--no-index"], is_flag=True, help="Leave no index in the cache."),
+        ]
+        return made
+
+    return decorate
+
+
+def _open(paths: list[Path], application: tuple[str, ...], keep_index: bool, stack: ExitStack) -> list["Heap"]:
+    from jglass.analysis.heap import open_dump
+
+    warnings: list[str] = []
+    stack.callback(lambda: [click.echo(printable(warning), err=True) for warning in warnings])
+    progress = stack.enter_context(progress_bar())
+    heaps = []
+    for path in paths:
+        heaps.append(open_dump(path, keep_index=keep_index, application=application, progress=progress))
+        warnings += [f"Warning: {path}: {warning}" for warning in heaps[-1].summary().warnings]
+    return heaps
+
+
+def _check_report(report: Path, dumps: list[Path]) -> None:
+    if report.suffix.lower() not in (".html", ".json"):
+        raise click.BadParameter("its name must end in .html or .json", param_hint="--report")
+    if not report.parent.is_dir():
+        raise click.BadParameter(f"the folder {report.parent} does not exist", param_hint="--report")
+    if report.exists() and any(dump.exists() and report.samefile(dump) for dump in dumps):
+        raise click.BadParameter("it would overwrite the dump", param_hint="--report")
+
+
+def _deliver(result: Any, document: Document, as_json: bool, report: Path | None) -> None:
+    if report:
+        write_report(report, result, document)
+    if as_json:
+        click.echo(json.dumps(to_json(result), indent=2))
+    else:
+        from jglass.views.terminal import print_document
+
+        print_document(document)
+
+
+def write_report(path: Path, result: Any, document: Document) -> None:
+    """A new report is private, like the dump that it comes from."""
+    if path.suffix.lower() == ".json":
+        text = json.dumps(to_json(result), indent=2)
+    else:
+        from jglass.views.html import render_html
+
+        text = render_html(document)
+    try:
+        with open(path, "w", encoding="utf-8", opener=functools.partial(os.open, mode=0o600)) as file:
+            file.write(text + "\n")
+    except OSError as error:
+        raise JglassError(f"cannot write {path}: {error.strerror}") from error
