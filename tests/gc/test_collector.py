@@ -79,7 +79,7 @@ def test_the_whole_heap_fills_and_is_usable_afterwards(make_world):
 def test_a_slow_leak_fails_promptly(world):
     _, length = grow_list(world, None, garbage=10 * KIB)
     assert 1024 * length > 0.97 * world.heap.max_capacity
-    assert world.collector.totals.counts[Kind.FULL] < 50  # Carrying on to the last byte takes over 80.
+    assert world.collector.totals.counts[Kind.FULL] < 50  # Carrying on to the last byte takes over 60.
 
 
 def test_a_steady_program_may_fill_the_heap_to_the_brim(world):

@@ -11,8 +11,8 @@ AGES_ADDRESS = SPACES_ADDRESS + 0x400
 """For each age, the bytes of that age that the last young collection copied to the survivor space."""
 AGE_COUNT = 16
 QUEUE_ADDRESS = SPACES_ADDRESS + 0x500
-QUEUE_LENGTH = 8
-"""Marking prefetches this many objects ahead."""
+QUEUE_LENGTH = 16
+"""Tracing prefetches this many objects ahead."""
 
 BLOCK_SHIFT = 9
 """One word of the mark bitmap covers a block."""

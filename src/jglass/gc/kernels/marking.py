@@ -14,10 +14,9 @@ from jglass.gc.kernels.objects import (
     address_of,
     class_of,
     classes,
-    each_put_off_element,
+    drain,
     each_strong_slot,
     gc,
-    pop,
     push,
     put_off_long_array,
     size_of,
@@ -25,7 +24,7 @@ from jglass.gc.kernels.objects import (
 )
 from jglass.gc.kernels.references import discover, process_references
 from jglass.gc.kernels.roots import LINK_DISTANCE, each_frame, each_table_root, each_thread_root
-from jglass.gc.records import BLOCK_SHIFT, OLD_TALLY, QUEUE_ADDRESS, QUEUE_LENGTH, REGION_SHIFT
+from jglass.gc.records import BLOCK_SHIFT, OLD_TALLY, REGION_SHIFT
 
 _CLASS_LIVES = 1 << 31
 """Set in the links of a live class's roots while marking runs."""
@@ -122,20 +121,14 @@ def _scan(address: int) -> None:
     word_at[reach_cell(address)] = gc.reach
 
 
+@inline
+def _fetch(address: int) -> None:
+    prefetch(address + 8)
+
+
 @rare
 def _trace() -> None:
-    """Objects pass through a short queue between the stack and their scan, while memory fetches them."""
-    head = tail = 0
-    while True:
-        while tail - head < QUEUE_LENGTH and gc.stack_top > gc.stack:
-            address = long_at[QUEUE_ADDRESS + 8 * (tail & QUEUE_LENGTH - 1)] = pop()
-            prefetch(address + 8)
-            tail += 1
-        if head < tail:
-            _scan(long_at[QUEUE_ADDRESS + 8 * (head & QUEUE_LENGTH - 1)])
-            head += 1
-        elif not each_put_off_element(_mark):
-            return
+    drain(_fetch, _scan, _mark)
 
 
 @kernel

@@ -1,11 +1,13 @@
 """All that the collector knows of an object: where it is, how large it is, and where its references lie."""
 
+from collections.abc import Callable
+
 from jglass.areas import layout
 from jglass.areas.layout import CARD_SHIFT, CARD_TABLE, ELEMENTS_OFFSET, ClassRecord, StateRecord
 from jglass.areas.walker_kernels import SlotVisitor
 from jglass.codegen.kernel_language import Records, build_option, byte_at, inline, long_at, record_at, word_at
 from jglass.codegen.records import offsets
-from jglass.gc.records import COLLECTOR_ADDRESS, LONG_ARRAY, CollectorRecord
+from jglass.gc.records import COLLECTOR_ADDRESS, LONG_ARRAY, QUEUE_ADDRESS, QUEUE_LENGTH, CollectorRecord
 
 HANDLE = offsets(layout.HandleRecord)
 CARD_SIZE = 1 << CARD_SHIFT
@@ -127,10 +129,20 @@ def push(value: int) -> None:
 
 
 @inline
-def pop() -> int:
-    top = gc.stack_top - 8
-    gc.stack_top = top
-    return long_at[top]
+def drain(fetch: Callable[[int], None], process: Callable[[int], None], visit_element: SlotVisitor) -> None:
+    """Empties the stack. Each entry first waits in a short queue, while memory fetches its object."""
+    head = tail = 0
+    while True:
+        while tail - head < QUEUE_LENGTH and gc.stack_top > gc.stack:
+            gc.stack_top -= 8
+            value = long_at[QUEUE_ADDRESS + 8 * (tail & QUEUE_LENGTH - 1)] = long_at[gc.stack_top]
+            fetch(value)
+            tail += 1
+        if head < tail:
+            process(long_at[QUEUE_ADDRESS + 8 * (head & QUEUE_LENGTH - 1)])
+            head += 1
+        elif not each_put_off_element(visit_element):
+            return
 
 
 @inline

@@ -16,7 +16,7 @@ from jglass.gc.kernels.objects import (
     class_of,
     classes,
     dirty_card,
-    each_put_off_element,
+    drain,
     each_slot,
     each_strong_slot,
     each_word,
@@ -26,7 +26,6 @@ from jglass.gc.kernels.objects import (
     gc,
     note_on_cards,
     object_on_card,
-    pop,
     push,
     put_off_long_array,
     reference_to,
@@ -37,6 +36,8 @@ from jglass.gc.kernels.objects import (
 from jglass.gc.kernels.references import discover, process_references
 from jglass.gc.kernels.roots import each_table_root, each_thread_root
 from jglass.gc.records import AGES_ADDRESS, OLD_TALLY, YOUNG_TALLY
+
+_BATCH = 256
 
 
 @inline
@@ -52,9 +53,7 @@ def _is_condemned(address: int) -> bool:
 
 @inline
 def _note(slot: int, holder: int) -> None:
-    reference = word_at[slot]
-    if _is_young(reference):
-        prefetch(address_of(reference))
+    if _is_young(word_at[slot]):
         push(slot)
 
 
@@ -122,19 +121,33 @@ def _note_referent(address: int, shape: int) -> None:
         push(slot)
 
 
+@inline
+def _fetch_target(slot: int) -> None:
+    prefetch(address_of(word_at[slot]) + 8)
+
+
+@inline
+def _update(slot: int) -> None:
+    address = address_of(word_at[slot])
+    if _is_condemned(address):
+        address = _evacuate(address)
+        if not through_handles():
+            word_at[slot] = address >> 3
+            gc.references_rewritten += 1
+    if address < gc.old_start <= slot < HEAP_END:
+        dirty_card(slot)
+
+
 @rare
 def _trace() -> None:
-    while gc.stack_top > gc.stack or each_put_off_element(_note):
-        while gc.stack_top > gc.stack:
-            slot = pop()
-            address = address_of(word_at[slot])
-            if _is_condemned(address):
-                address = _evacuate(address)
-                if not through_handles():
-                    word_at[slot] = address >> 3
-                    gc.references_rewritten += 1
-            if address < gc.old_start <= slot < HEAP_END:
-                dirty_card(slot)
+    drain(_fetch_target, _update, _note)
+
+
+@inline
+def _trace_if_plenty() -> None:
+    """Gathering slots first lets their objects be fetched together. Not gathering them all bounds the stack."""
+    if gc.stack_top - gc.stack > 8 * _BATCH:
+        _trace()
 
 
 @kernel
@@ -149,7 +162,7 @@ def _scan_card(start: int, end: int) -> None:
         else:
             each_slot(address, klass, _note)
         address += size_of(address, klass)
-    _trace()
+    _trace_if_plenty()
 
 
 @inline
@@ -163,7 +176,7 @@ def _are_clean(cards: int) -> bool:
 
 @entry
 def scan_cards(start: int, top: int) -> None:
-    """Traces from the dirty cards of an old space, which had this top when the collection began."""
+    """Notes the slots on the dirty cards of an old space, which had this top when the collection began."""
     for group in range(start, top, 64 * CARD_SIZE):
         if _are_clean(CARD_TABLE + (group >> CARD_SHIFT)):
             continue
@@ -181,7 +194,7 @@ def scan_cards(start: int, top: int) -> None:
 def _trace_root(slot: int, frame: int) -> None:
     if _is_young(word_at[slot]):
         push(slot)
-        _trace()
+        _trace_if_plenty()
 
 
 @inline
@@ -210,8 +223,10 @@ def scavenge() -> None:
     """All of the collection that follows the cards."""
     each_thread_root(_trace_root)
     each_table_root(_trace_unless_weak)
+    _trace()
     process_references(_is_dead, _note, _trace)
     each_table_root(_settle_if_weak)
+    _trace()
 
 
 @entry
