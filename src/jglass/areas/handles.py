@@ -71,6 +71,14 @@ def write(address: int, kind: str, value: Any) -> None:
         view[address >> shift] = value
 
 
+def narrow(number: int, kind: str) -> int:
+    """Wraps an integer into the range of one of `ZBCSIJ`, as a cast does."""
+    if kind in "ZC":
+        return number & (1 if kind == "Z" else 0xFFFF)
+    half = 1 << ((8 << PRIMITIVES[kind][1]) - 1)
+    return (number + half & 2 * half - 1) - half
+
+
 class Handle:
     """A strong root for as long as Python keeps it. `handle["name"]` is a field, and `handle[0]` an element."""
 

@@ -163,7 +163,6 @@ class MethodRecord(Structure):
     """The offset of this method's place in a class's virtual table; 0 if it is chosen through the interface table."""
     countdown: I32
     """Calls and loop turns left until the compiler hears of this method."""
-    calls: U32
     argument_kinds: U32
     """The address of one letter of `IJL` for each argument, ended by 0."""
 
@@ -260,6 +259,9 @@ class StateRecord(Structure):
     exit_b: I64
     exit_c: I64
     hash_seed: U32
+    unlinked_entry: U32
+    adapter_entry: U32
+    """The slot entry and the register entry that a new method starts with."""
     roots_start: U32
     roots_end: U32
     """The slots of the root table that have ever been used."""

@@ -1,0 +1,82 @@
+"""Making objects and strings from Python."""
+
+from collections.abc import Callable, Iterable
+
+from jglass.areas import layout
+from jglass.areas.classes import Class
+from jglass.areas.handles import Handle, access
+from jglass.areas.protocols import Collector
+from jglass.areas.state import running, state
+from jglass.areas.throwing import AreaFull, Throw
+from jglass.codegen.memory import align, u32, u64
+
+LATIN1, UTF16 = 0, 1
+
+
+class Objects:
+    """Each takes the site of the running application line, unless it is given another."""
+
+    def __init__(self, collector: Collector) -> None:
+        self.allocate: Callable[[int], int] = collector.allocate
+        self.array_classes: dict[str, Class] = {}
+        """Of each primitive type, by its letter."""
+        self.string_class: Class
+
+    def instance(self, klass: Class, site: int | None = None, size: int = 0) -> Handle:
+        """No constructor runs. Only a mirror needs `size`."""
+        return self._new(klass, size or klass.record.instance_size, 0, site)
+
+    def array(self, klass: Class, length: int, site: int | None = None) -> Handle:
+        if length < 0:
+            raise Throw("NegativeArraySizeException", str(length))
+        size = align(layout.ELEMENTS_OFFSET + (length << klass.record.element_shift), layout.OBJECT_ALIGNMENT)
+        if length > layout.MAX_ARRAY_LENGTH:
+            raise AreaFull("heap", "Requested array size exceeds VM limit", size, _describe(klass, length))
+        return self._new(klass, size, length, site)
+
+    def _new(self, klass: Class, size: int, length: int, site: int | None) -> Handle:
+        address = self.allocate(size)
+        if not address:
+            raise AreaFull("heap", "Java heap space", size, _describe(klass, length))
+        reference, class_word = address >> layout.REFERENCE_SHIFT, klass.address
+        if access.through_handles:
+            handle = state.free_handle
+            state.free_handle = u32[handle << 1]
+            u64[handle] = reference | class_word << 32
+            reference = class_word = handle
+        u32[(address + layout.MARK_OFFSET) >> 2] = (running.site if site is None else site) << layout.MARK_SITE_SHIFT
+        u64[(address + layout.CLASS_OFFSET) >> 3] = class_word | length << 32
+        return Handle(reference)
+
+    def byte_array(self, data: bytes | bytearray | memoryview) -> Handle:
+        """`data` must not be a view of the heap, which allocating may move."""
+        array = self.array(self.array_classes["B"], len(data))
+        array.bytes()[:] = data
+        return array
+
+    def array_of(self, klass: Class, elements: Iterable[object]) -> Handle:
+        values = list(elements)
+        array = self.array(klass, len(values))
+        for index, value in enumerate(values):
+            array[index] = value
+        return array
+
+    def string(self, text: str) -> Handle:
+        try:
+            coder, data = LATIN1, text.encode("latin-1")
+        except UnicodeEncodeError:
+            coder, data = UTF16, text.encode("utf-16-le", "surrogatepass")
+        value = self.byte_array(data)
+        string = self.instance(self.string_class)
+        string["value"] = value
+        string["coder"] = coder
+        return string
+
+
+def text_of(string: Handle) -> str:
+    data = string["value"].bytes()
+    return str(data, "utf-16-le", "surrogatepass") if string["coder"] == UTF16 else str(data, "latin-1")
+
+
+def _describe(klass: Class, length: int) -> str:
+    return klass.source_name.replace("[]", f"[{length}]", 1)

@@ -1,0 +1,100 @@
+"""What the runtime does when generated code leaves to link, to allocate or to throw."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NoReturn
+
+from jglass.areas.classes import Class, methods_by_address
+from jglass.areas.handles import Handle, class_of, classes_by_address
+from jglass.areas.layout import CELL_SIZE, SLOT_SIZE, FrameRecord, HandlerRecord
+from jglass.areas.objects import Objects
+from jglass.areas.state import running, state
+from jglass.areas.throwing import JavaError, Throw
+from jglass.codegen.memory import i32
+from jglass.engine.decoder import Decoder
+from jglass.engine.executor import ExitHandler
+from jglass.engine.exits import Exit
+from jglass.engine.quickening import Quickener
+from jglass.engine.words import from_word
+from jglass.loading.initialization import Initializer
+from jglass.loading.java import Java
+from jglass.loading.members import fill_dispatch_table
+from jglass.loading.names import describe_places
+from jglass.loading.resolution import Resolver
+
+
+@dataclass(frozen=True)
+class Traps:
+    decoder: Decoder
+    quickener: Quickener
+    resolver: Resolver
+    initializer: Initializer
+    objects: Objects
+    java: Java
+
+    def handlers(self) -> dict[int, ExitHandler]:
+        return {
+            Exit.LINK_METHOD: lambda: self.decoder.link(methods_by_address[state.exit_a]),
+            Exit.RESOLVE: self._resolve,
+            Exit.RESOLVE_CATCH: self._resolve_catch,
+            Exit.INITIALIZE: lambda: self.initializer.initialize(classes_by_address[state.exit_a]),
+            Exit.SELECT: lambda: fill_dispatch_table(
+                classes_by_address[state.exit_a], methods_by_address[state.exit_b]
+            ),
+            Exit.NEW_INSTANCE: lambda: self.java.allocate(classes_by_address[state.exit_a], state.exit_b).reference,
+            Exit.NEW_ARRAY: self._new_array,
+            Exit.NEW_MULTI_ARRAY: self._new_multi_array,
+            Exit.STACK_OVERFLOW: lambda: _throw("StackOverflowError"),
+            Exit.NULL_POINTER: lambda: _throw("NullPointerException"),
+            Exit.DIVISION_BY_ZERO: lambda: _throw("ArithmeticException", "/ by zero"),
+            Exit.NEGATIVE_SIZE: lambda: _throw("NegativeArraySizeException", str(from_word(state.exit_a, "I"))),
+            Exit.BAD_INDEX: _bad_index,
+            Exit.BAD_CAST: _bad_cast,
+            Exit.BAD_STORE: lambda: _throw("ArrayStoreException", class_of(state.exit_a).java_name),
+        }
+
+    def _resolve(self) -> None:
+        frame = FrameRecord.from_address(running.frame)
+        method = methods_by_address[frame.descriptor]
+        self.quickener.quicken(method, (frame.pc - method.record.code) // CELL_SIZE)
+
+    def _resolve_catch(self) -> None:
+        """If the class cannot be resolved, the unwinder goes on past this handler with the first exception."""
+        handler = HandlerRecord.from_address(state.exit_a)
+        klass = methods_by_address[FrameRecord.from_address(running.frame).descriptor].klass
+        with suppress(JavaError):
+            handler.catch_class = self.resolver.class_at(klass, -handler.catch_class).address
+
+    def _new_array(self) -> int:
+        return self.objects.array(classes_by_address[state.exit_a], state.exit_c, state.exit_b).reference
+
+    def _new_multi_array(self) -> int:
+        site, dimensions = divmod(state.exit_b, 256)
+        lengths = [i32[(state.exit_c + SLOT_SIZE * index) >> 2] for index in range(dimensions)]
+        return new_multi_array(self.objects, classes_by_address[state.exit_a], lengths, site).reference
+
+
+def new_multi_array(objects: Objects, klass: Class, lengths: list[int], site: int | None = None) -> Handle:
+    for length in lengths:
+        if length < 0:
+            _throw("NegativeArraySizeException", str(length))
+    array = objects.array(klass, lengths[0], site)
+    if klass.component and len(lengths) > 1:
+        for index in range(lengths[0]):
+            array[index] = new_multi_array(objects, klass.component, lengths[1:], site)
+    return array
+
+
+def _throw(name: str, message: str | None = None) -> NoReturn:
+    raise Throw(name, message)
+
+
+def _bad_index() -> NoReturn:
+    index = from_word(state.exit_a, "I")
+    _throw("ArrayIndexOutOfBoundsException", f"Index {index} out of bounds for length {state.exit_b}")
+
+
+def _bad_cast() -> NoReturn:
+    actual, wanted = class_of(state.exit_a), classes_by_address[state.exit_b]
+    places = describe_places(actual, wanted)
+    _throw("ClassCastException", f"class {actual.java_name} cannot be cast to class {wanted.java_name} {places}")

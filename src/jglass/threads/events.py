@@ -1,0 +1,84 @@
+"""What threads wait for outside the VM: time, file descriptors, signals and work on other OS threads."""
+
+import os
+import select
+import signal
+import time
+from collections import deque
+from collections.abc import Callable
+
+NANOSECONDS = 1_000_000_000
+
+
+class Clock:
+    def nanos(self) -> int:
+        """Monotonic."""
+        return time.monotonic_ns()
+
+    def wall_nanos(self) -> int:
+        return time.time_ns()
+
+    def seconds_until(self, deadline: int) -> float:
+        """How long to wait in real time, when every thread waits."""
+        return max(deadline - self.nanos(), 0) / NANOSECONDS
+
+    def note_poll(self) -> None:
+        """A thread has used up its fuel."""
+
+
+class Events:
+    """Calls back on the scheduler's own greenlet, so a callback may wake a thread but must not run Java."""
+
+    def __init__(self) -> None:
+        self._wakeup, self._waker = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        signal.set_wakeup_fd(self._waker, warn_on_full_buffer=False)
+        self._posted: deque[Callable[[], None]] = deque()
+        self._watchers: dict[int, list[tuple[int, Callable[[], None]]]] = {}
+        self._poll = select.poll()
+        self._poll.register(self._wakeup, select.POLLIN)
+
+    def post(self, callback: Callable[[], None]) -> None:
+        """May be called from a signal handler or another OS thread."""
+        self._posted.append(callback)
+        try:
+            os.write(self._waker, b"\0")
+        except BlockingIOError:
+            return  # The pipe is full, so the scheduler will wake anyway.
+
+    def watch(self, fd: int, events: int, callback: Callable[[], None]) -> None:
+        self._watchers.setdefault(fd, []).append((events, callback))
+        self._register(fd)
+
+    def unwatch(self, fd: int, events: int, callback: Callable[[], None]) -> None:
+        self._watchers[fd].remove((events, callback))
+        self._register(fd)
+
+    def wake_watchers(self, fd: int) -> None:
+        """For a descriptor that is being closed or replaced."""
+        for _, callback in self._watchers.get(fd, ()):
+            callback()
+
+    def _register(self, fd: int) -> None:
+        wanted = 0
+        for events, _ in self._watchers[fd]:
+            wanted |= events
+        if self._watchers[fd]:
+            self._poll.register(fd, wanted)
+        else:
+            del self._watchers[fd]
+            self._poll.unregister(fd)
+
+    def dispatch(self, timeout: float | None) -> None:
+        """Waits up to `timeout` seconds for something to happen, and calls back for all that has."""
+        if timeout and timeout < 0.001 and not self._posted:  # `poll` counts in whole milliseconds.
+            time.sleep(timeout)
+            timeout = 0
+        if self._watchers or (timeout != 0 and not self._posted):
+            for fd, happened in self._poll.poll(0 if self._posted else timeout and int(timeout * 1000)):
+                if fd == self._wakeup:
+                    os.read(fd, 4096)
+                for events, callback in self._watchers.get(fd, ()):
+                    if happened & (events | select.POLLERR | select.POLLHUP | select.POLLNVAL):
+                        callback()
+        while self._posted:
+            self._posted.popleft()()

@@ -1,0 +1,183 @@
+"""Runs Java's threads one at a time, each until it waits or has spent its fuel."""
+
+import heapq
+import itertools
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NoReturn, TypeVar
+
+from greenlet import greenlet
+
+from jglass.areas.stacks import Stack, Stacks
+from jglass.areas.state import state
+from jglass.threads.events import Clock, Events
+from jglass.threads.thread import JavaThread, Status
+
+T = TypeVar("T")
+
+FUEL = 100_000
+"""Calls and loop turns in one turn: about a millisecond in the interpreter."""
+_SWITCHES_BETWEEN_EVENTS = 64
+
+
+class Scheduler:
+    """Three queues take turns: new threads, threads that deal with others, and threads that only compute.
+
+    So thousands that spin do not slow the one that starts them, or the one that handles a signal.
+    """
+
+    def __init__(self, stacks: Stacks, clock: Clock) -> None:
+        self.clock, self.events = clock, Events()
+        self.threads: dict[int, JavaThread] = {}
+        """The live ones, by the address of their record."""
+        self.current: JavaThread
+        self.started_count = self.peak_count = 0
+        self.next_fuel: Callable[[], int] = lambda: FUEL
+        self._stacks = stacks
+        self._hub = greenlet.getcurrent()
+        self._new, self._active, self._computing = self._queues = [deque[JavaThread]() for _ in range(3)]
+        self._turn = 0
+        self._interacted = False
+        self._timers: list[tuple[int, int, JavaThread]] = []
+        self._serial = itertools.count()
+        self._waiting: dict[object, list[JavaThread]] = {}
+        self._exit_status: int | None = None
+        self._turn_started = 0
+
+    def start(self, stack: Stack, body: Callable[[], None]) -> JavaThread:
+        thread = self.threads[stack.address] = JavaThread(stack)
+        thread.greenlet = greenlet(body, self._hub)
+        self._new.append(thread)
+        self._interacted = True
+        self.started_count += 1
+        self.peak_count = max(self.peak_count, len(self.threads))
+        return thread
+
+    def run(self) -> int:
+        """Until a thread calls `halt`. Gives the exit status."""
+        state.fuel = self.next_fuel()
+        for switches in itertools.count():
+            if self._exit_status is not None:
+                return self._exit_status
+            if not switches % _SWITCHES_BETWEEN_EVENTS:
+                self._turn += 1
+                self._see_to_events(wait=False)
+            while not (self._new or self._active or self._computing):
+                self._see_to_events(wait=True)
+            while not self._queues[self._turn % 3]:
+                self._turn += 1
+            self.current = thread = self._queues[self._turn % 3].popleft()
+            self._interacted = False
+            thread.stack.activate()
+            self._turn_started = time.perf_counter_ns()
+            thread.greenlet.switch()
+            thread.cpu_time += time.perf_counter_ns() - self._turn_started
+            thread.stack.deactivate()
+            if thread.greenlet.dead:
+                del self.threads[thread.stack.address]
+                self._stacks.destroy(thread.stack)
+                vars(thread).pop("object")
+        raise AssertionError
+
+    def halt(self, status: int) -> NoReturn:
+        self._exit_status = status
+        self._hub.switch()
+        raise AssertionError("a thread ran after the VM halted")
+
+    def cpu_time(self, thread: JavaThread) -> int:
+        return thread.cpu_time + (time.perf_counter_ns() - self._turn_started if thread is self.current else 0)
+
+    def poll(self) -> None:
+        """The running thread's turn is over."""
+        self.clock.note_poll()
+        self._give_way(self._active if self._interacted else self._computing)
+        state.fuel = self.next_fuel()
+
+    def yield_now(self) -> None:
+        self._give_way(self._computing)
+
+    def _give_way(self, queue: deque[JavaThread]) -> None:
+        self._see_to_events(wait=False)
+        if self._new or self._active or self._computing:
+            queue.append(self.current)
+            self._turn += 1
+            self._hub.switch()
+        self._interacted = False
+
+    def _see_to_events(self, wait: bool) -> None:
+        timers = self._timers
+        while timers and timers[0][2].deadline != timers[0][0]:
+            heapq.heappop(timers)
+        self.events.dispatch(0 if not wait else self.clock.seconds_until(timers[0][0]) if timers else None)
+        if timers:
+            now = self.clock.nanos()
+            while timers and timers[0][0] <= now:
+                deadline, _, thread = heapq.heappop(timers)
+                if thread.deadline == deadline:
+                    self.resume(thread)
+
+    def suspend(
+        self, status: Status = Status.RUNNABLE, deadline: int | None = None, interruptible: bool = False
+    ) -> None:
+        """Until `resume`, or until the clock reaches `deadline`. The caller checks why it woke."""
+        thread = self.current
+        thread.is_suspended, thread.wakes_on_interrupt, thread.deadline = True, interruptible, deadline
+        if deadline is not None:
+            if len(self._timers) > 4 * len(self.threads) + 64:
+                self._timers[:] = sorted(timer for timer in self._timers if timer[2].deadline == timer[0])
+            heapq.heappush(self._timers, (deadline, next(self._serial), thread))
+        if status is Status.RUNNABLE:
+            self._hub.switch()
+        else:
+            thread.set_status(status)
+            self._hub.switch()
+            thread.set_status(Status.RUNNABLE)
+
+    def resume(self, thread: JavaThread) -> None:
+        if thread.is_suspended:
+            thread.is_suspended, thread.deadline = False, None
+            self._active.append(thread)
+            self._interacted = True
+
+    def interrupt(self, thread: JavaThread) -> None:
+        thread.has_permit = True
+        if thread.wakes_on_interrupt:
+            self.resume(thread)
+
+    def wait_for(self, key: object) -> None:
+        self._waiting.setdefault(key, []).append(self.current)
+        self.suspend()
+
+    def wake(self, key: object) -> None:
+        for thread in self._waiting.pop(key, ()):
+            self.resume(thread)
+
+    def wait_for_io(self, wanted: Mapping[int, int], deadline: int | None = None) -> None:
+        """Until a descriptor has one of its `select.POLL*` events. It may wake early, so the caller tries again."""
+        wake = partial(self.resume, self.current)
+        for fd, events in wanted.items():
+            self.events.watch(fd, events, wake)
+        self.suspend(deadline=deadline)
+        for fd, events in wanted.items():
+            self.events.unwatch(fd, events, wake)
+
+    def run_blocking(self, work: Callable[[], T]) -> T:
+        """Runs a call that may block on an OS thread of its own. It must not touch Java objects."""
+        import threading
+        from concurrent.futures import Future
+
+        future: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+            self.events.post(partial(self.wake, future))
+
+        threading.Thread(target=run, daemon=True).start()
+        while not future.done():
+            self.wait_for(future)
+        return future.result()

@@ -1,0 +1,73 @@
+"""One Java thread: its stack, the greenlet that serves its natives, and its `java.lang.Thread`."""
+
+from enum import IntEnum
+
+from greenlet import greenlet
+
+from jglass.areas.handles import Handle
+from jglass.areas.objects import text_of
+from jglass.areas.stacks import Stack
+
+
+class Status(IntEnum):
+    """The values of `Thread.threadStatus`, which are JVMTI's."""
+
+    NEW = 0
+    RUNNABLE = 0x5
+    SLEEPING = 0xE1
+    WAITING = 0x191
+    TIMED_WAITING = 0x1A1
+    PARKED = 0x291
+    TIMED_PARKED = 0x2A1
+    BLOCKED = 0x401
+    TERMINATED = 0x2
+
+
+class JavaThread:
+    def __init__(self, stack: Stack) -> None:
+        self.stack = stack
+        self.object = Handle(0)
+        stack.record.thread_object = self.object.slot << 2
+        self.greenlet: greenlet
+        self.is_daemon = False
+        self.status = Status.RUNNABLE
+        self.start_site = 0
+        """The application's line that started it."""
+        self.is_suspended = False
+        self.wakes_on_interrupt = False
+        self.deadline: int | None = None
+        self.has_permit = False
+        """`LockSupport`'s."""
+        self.monitor: Handle | None = None
+        """The object that it waits on, or waits to lock."""
+        self.cpu_time = 0
+        """In nanoseconds, up to the start of its current turn."""
+
+    @property
+    def name(self) -> str:
+        name = self.object["name"] if self.object.reference else None
+        return "main" if name is None else text_of(name)
+
+    @property
+    def is_interrupted(self) -> bool:
+        return bool(self.object["interrupted"])
+
+    def take_interrupt(self) -> bool:
+        interrupted = self.is_interrupted
+        self.object["interrupted"] = False
+        return interrupted
+
+    def set_status(self, status: Status) -> None:
+        self.status = status
+        if fields := thread_fields(self.object):
+            fields["threadStatus"] = status
+
+
+def thread_fields(thread: Handle) -> Handle | None:
+    """Where a thread's status, priority and stack size are. From JDK 21 on, they are in a holder."""
+    return thread if "java/lang/Thread$FieldHolder" not in _holder_type(thread) else thread["holder"]
+
+
+def _holder_type(thread: Handle) -> str:
+    field = thread.klass.instance_fields.get("holder")
+    return field.descriptor if field else ""
