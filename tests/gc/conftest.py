@@ -9,9 +9,10 @@ def make_world(request):
     worlds = []
 
     def make(maximum=6 * MIB, initial=None, **settings):
-        worlds.append(World(sizes(maximum, initial), handles=request.param == "handle", **settings))
+        worlds.append(World(sizes(maximum, initial), handles=make.handles, **settings))
         return worlds[-1]
 
+    make.handles = request.param == "handle"
     yield make
     for world in worlds:
         world.close()

@@ -1,7 +1,7 @@
 """The policy: ages, promotion, sizing and failure."""
 
 from jglass.areas.state import state
-from jglass.codegen.memory import KIB, MIB, PAGE, u8
+from jglass.codegen.memory import GIB, KIB, MIB, PAGE, u8
 from jglass.gc.events import Kind, Outcome
 from tests.gc.world import get, put
 
@@ -149,3 +149,12 @@ def test_nothing_is_collected_until_it_is_enabled(world):
     world.collector.enabled = False
     assert all(world.new(world.bytes, MIB) for _ in range(4))
     assert not world.collections
+
+
+def test_the_largest_heap(make_world):
+    world = make_world(20 * GIB if make_world.handles else 31 * GIB, initial=8 * MIB)
+    node = world.new(world.node)
+    put(node, 12, world.new(world.bytes, 3))
+    world.collector.collect_young("Test")
+    world.collector.collect("Test")
+    assert (get(node, 12).length, world.heap.used) == (3, 48)

@@ -129,6 +129,19 @@ class Mutator:
         u32[local >> 2] = u32[weak] = reference_of(handle)
         self.locals[local] = self.weak_roots[weak] = twin
 
+    def crowd_the_old_generation(self):
+        """Leaves it a little more room than promotions have needed, and then makes them need more."""
+        world = self.world
+        self.roots = [None] * len(self.roots)
+        for _ in range(30):
+            world.collector.collect_young("Test")
+        world.collector.collect("Test")
+        self.keep(*self.make(world.bytes, max(world.heap.old.free - 200 * KIB, 0)))
+        for _ in range(60):
+            self.create()
+        self.keep(*self.make(world.bytes, 300 * KIB))
+        world.collector.collect_young("Test")
+
     def drop(self):
         self.keep(None, None)
 
@@ -208,6 +221,7 @@ class Mutator:
 HEAPS = {
     "roomy": ({"maximum": 6 * MIB}, 30 * KIB),
     "tight": ({"maximum": 2 * MIB}, 200 * KIB),
+    "crowded": ({"maximum": 4 * MIB, "max_tenuring_threshold": 2}, 120 * KIB),
     "growing": ({"maximum": 8 * MIB, "initial": 2 * MIB, "max_tenuring_threshold": 1}, 400 * KIB),
     "pretenuring": ({"maximum": 2 * MIB, "pretenure": 1000, "permanent": 64 * KIB}, 60 * KIB),
     "stressed": ({"maximum": 2 * MIB, "gc_every": 13}, 40 * KIB),
@@ -220,6 +234,9 @@ def test_the_heap_agrees_with_the_model(make_world, heap, seed):
     settings, large = HEAPS[heap]
     world = make_world(**settings)
     mutator = Mutator(world, seed, large)
-    for _ in range(6000):
+    for step in range(6000):
         mutator.step()
+        if heap == "crowded" and step % 500 == 0:
+            mutator.crowd_the_old_generation()
+    assert heap != "crowded" or mutator.seen[Kind.YOUNG, Outcome.PROMOTION_FAILED]
     assert mutator.seen[Kind.YOUNG, Outcome.DONE] and mutator.seen["exact"] and mutator.seen["settled"]

@@ -7,6 +7,7 @@ generation; and the permanent generation, if there is one.
 from __future__ import annotations
 
 import mmap
+from array import array
 from ctypes import sizeof
 from typing import Protocol
 
@@ -219,8 +220,7 @@ class Heap:
     def add_handles(self) -> None:
         """Threads fresh handles onto the free list, which must be empty."""
         first = self.handle_pool.take(_HANDLE_BATCH * sizeof(HandleRecord)) >> REFERENCE_SHIFT
-        for handle in range(first, first + _HANDLE_BATCH - 1):
-            memory.u64[handle] = handle + 1
+        memory.u64[first : first + _HANDLE_BATCH - 1] = array("Q", range(first + 1, first + _HANDLE_BATCH))
         state.free_handle = first
 
 

@@ -37,7 +37,7 @@ class FullCollector:
         moves = self._plan()
         times.append(perf_counter())
         if access.through_handles:
-            heap.handle_pool.top = self._adjust_handles(heap.handle_pool.start, heap.handle_pool.top)
+            self._adjust_handles(heap.handle_pool.start, heap.handle_pool.top)
         else:
             self._adjust_roots()
             self._adjust_dense_prefix()

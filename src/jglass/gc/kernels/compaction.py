@@ -125,17 +125,14 @@ def adjust_roots() -> None:
 
 
 @entry
-def adjust_handles(start: int, top: int) -> int:
-    """With handles, this is all the rewriting there is. Frees the dead ones, and returns the pool's new top."""
+def adjust_handles(start: int, top: int) -> None:
+    """With handles, this is all the rewriting there is. The dead ones are freed."""
     state.free_handle = 0
     for handle in range(top - HANDLE.end, start - 1, -HANDLE.end):
         if word_at[handle + HANDLE.klass] and is_marked(word_at[handle + HANDLE.instance] << 3):
             _adjust(handle + HANDLE.instance, 0)
-        elif handle + HANDLE.end == top:
-            top = handle
         else:
             free_handle(handle)
-    return top
 
 
 @entry
