@@ -107,12 +107,16 @@ def judge(data, shares_packages=False):
     return None
 
 
-def hotspot_verdicts(classes):
-    """For each class file, "ok" or the first line of what HotSpot throws when it defines and links it."""
+def hotspot_verdicts(classes, with_loaded=False):
+    """For each class file, "ok" or the first line of what HotSpot throws when it defines and links it.
+
+    `with_loaded` puts after each "ok" the classes that HotSpot asked the loader for.
+    """
     with tempfile.NamedTemporaryFile() as batch:
         batch.write(b"".join(struct.pack(">I", len(data)) + data for data in classes))
         batch.flush()
+        arguments = [batch.name] + ["loaded"] * with_loaded
         options = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", ":".join(JARS))
-        verdicts = tool("java", *options, Path(__file__).with_name("Judge.java"), batch.name).splitlines()
+        verdicts = tool("java", *options, Path(__file__).with_name("Judge.java"), *arguments).splitlines()
     assert len(verdicts) == len(classes)
     return verdicts

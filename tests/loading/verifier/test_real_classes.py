@@ -3,8 +3,9 @@ from os.path import basename
 import pytest
 
 from jglass.classfile.parser import parse
+from jglass.loading.verifier import verify
 from tests.classfile import fuzzing
-from tests.classfile.jdk import JARS, jar_classes, judge, module_classes, with_major
+from tests.classfile.jdk import JARS, LibraryHierarchy, hotspot_verdicts, jar_classes, judge, module_classes, with_major
 
 
 @pytest.mark.parametrize("source", ["jdk.compiler", "java.net.http", "java.logging", *JARS], ids=basename)
@@ -31,3 +32,20 @@ def test_mutants_are_judged_as_hotspot_judges_them():
     assert [(ours, theirs) for ours, theirs, _ in disagreements] == []
     for outcome in ("ok", "java.lang.VerifyError", "java.lang.ClassFormatError"):
         assert outcomes[outcome, outcome] > 100
+
+
+def test_loads_no_class_that_hotspot_does_not():
+    """Libraries count on this: they name optional dependencies in code that never runs."""
+    classes = [data for jar in JARS[1:] for data in jar_classes(jar).values()]
+    classes += [with_major(data, 49) for data in classes]
+    compared, extra = 0, {}
+    for data, verdict in zip(classes, hotspot_verdicts(classes, with_loaded=True), strict=True):
+        if verdict.startswith("ok"):
+            classfile = parse(data)
+            verify(classfile, hierarchy := LibraryHierarchy(classfile, shares_packages=True))
+            compared += 1
+            # HotSpot knows the boot loader's classes without asking, and they are never missing.
+            if more := {name for name in hierarchy.loaded - set(verdict.split()) if not name.startswith("java/")}:
+                extra[classfile.name, classfile.major] = more
+    assert compared > 1000
+    assert extra == {}

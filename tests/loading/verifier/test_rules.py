@@ -121,6 +121,9 @@ CASES = [
         frames={"h": f"{THROWABLE} / {THROWABLE}"},
     ),
     *case("", "a: return | h: return", handlers=[("a", "h", "h", STRING)], frames={"h": f"/ {STRING}"}),
+    *old(None, EITHER.format("aload_1", "aload_2", f"{CLONE} | return"), "(I[[I[[J)V"),
+    *old("", EITHER.format("aload_1", "aload_2", "iconst_0 | aaload | return"), "(I[[I[J)V"),
+    *old("", EITHER.format("aload_1", "aload_2", "iconst_0 | aaload | iconst_0 | iaload | return"), "(I[[I[[J)V"),
     # Objects under construction.
     *case(None, f"new {OBJECT} | dup | astore_0 | {INIT} | aload_0 | areturn", f"()L{OBJECT};"),
     *case("", f"new {OBJECT} | areturn", f"()L{OBJECT};"),

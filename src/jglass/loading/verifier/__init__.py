@@ -19,8 +19,8 @@ _FIRST_WITH_STACK_MAPS = 50
 
 def verify(classfile: ClassFile, hierarchy: Hierarchy) -> None:
     """Raises ClassFileError, or whatever `hierarchy` does. The class must have passed `check_format`."""
-    types = TypeSystem(classfile, hierarchy)
     budget = Budget()
+    types = TypeSystem(classfile, hierarchy, budget)
     operands = Operands(classfile, types, budget)
 
     def verify_all(verify_method: Callable[[Method, Code, TypeSystem, Operands, Budget], None]) -> None:

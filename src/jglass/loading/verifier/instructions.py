@@ -1,7 +1,6 @@
 """The type rule of each instruction (JVMS 4.10.1.9). Type checking and type inference both apply these."""
 
 from collections.abc import Callable
-from sys import intern
 
 from jglass.classfile.descriptors import parse_method
 from jglass.classfile.effects import (
@@ -34,7 +33,6 @@ from jglass.loading.verifier.types import (
     UNINITIALIZED_THIS,
     TypeSystem,
     slots_of,
-    spell,
     uninitialized,
 )
 
@@ -74,7 +72,7 @@ class Instructions:
     def caught(self, catch_type_index: int) -> str:
         caught = class_descriptor(self._code.pool.class_name(catch_type_index)) if catch_type_index else THROWABLE
         if not self._types.is_assignable(caught, THROWABLE):
-            raise Rejection("Catch type is not a subclass of Throwable", f"Type {spell(caught)} is caught")
+            raise Rejection("Catch type is not a subclass of Throwable", f"Type {self._types.spell(caught)} is caught")
         return caught
 
     def _replace(self, stack: Slots, popped: Slots, pushed: Slots) -> None:
@@ -85,7 +83,7 @@ class Instructions:
             for position in range(len(stack) - 1, base - 1, -1):
                 found, wanted = stack[position], popped[position - base]
                 if found != wanted and not self._types.is_assignable(found, wanted):
-                    raise mismatch(_BAD_OPERAND, found, f"stack[{position}]", wanted)
+                    raise self._types.mismatch(_BAD_OPERAND, found, f"stack[{position}]", wanted)
         stack[base:] = pushed
 
     def _fixed(self, bci: int, locals_: Slots, stack: Slots) -> None:
@@ -115,7 +113,7 @@ class Instructions:
             elif found == kind and (kind in "IF" or locals_[slot + 1] == HIGH):
                 stack += _PRIMITIVES[kind]
             else:
-                raise _bad_local(found, slot, kind)
+                raise self._bad_local(found, slot, kind)
         elif action == STORE:
             # Half of an overwritten long may stay behind, since a load looks at both halves.
             if kind != "L":
@@ -126,14 +124,18 @@ class Instructions:
             elif stack[-1][0] in "L[UR":
                 locals_[slot] = stack.pop()
             else:
-                raise mismatch(_BAD_OPERAND, stack[-1], f"stack[{len(stack) - 1}]", ANY_REFERENCE)
+                raise self._types.mismatch(_BAD_OPERAND, stack[-1], f"stack[{len(stack) - 1}]", ANY_REFERENCE)
         elif action == INCREMENT:
             if found != "I":
-                raise _bad_local(found, slot, kind)
+                raise self._bad_local(found, slot, kind)
         elif found[0] == "R":
             _forget_uninitialized(locals_, stack)
         else:
             raise Rejection(f"Register {slot} does not contain return address")
+
+    def _bad_local(self, found: str, slot: int, kind: str) -> Rejection:
+        wanted = ANY_REFERENCE if kind == "L" else kind
+        return self._types.mismatch("Bad local variable type", found, f"locals[{slot}]", wanted)
 
     def _jsr(self, bci: int, locals_: Slots, stack: Slots) -> None:
         _forget_uninitialized(locals_, stack)
@@ -152,7 +154,7 @@ class Instructions:
 
     def _aaload(self, bci: int, locals_: Slots, stack: Slots) -> None:
         array = stack[-2] if len(stack) > 1 else NULL
-        self._replace(stack, _FIXED[Op.AALOAD][0], [NULL if array == NULL else intern(array[1:])])
+        self._replace(stack, _FIXED[Op.AALOAD][0], [self._types.component(array)])
 
     def _return(self, bci: int, locals_: Slots, stack: Slots) -> None:
         returned, result = _FIXED[self._bytecode[bci]][0], self._result
@@ -165,7 +167,7 @@ class Instructions:
             found = stack[position] if position >= 0 else TOP
             self._replace(stack, returned, [])
             if not self._types.is_assignable(found, result[0]):
-                raise mismatch("Bad return type", found, f"stack[{position}]", result[0])
+                raise self._types.mismatch("Bad return type", found, f"stack[{position}]", result[0])
 
     def _new(self, bci: int, locals_: Slots, stack: Slots) -> None:
         self._rule(self._bytecode, bci)
@@ -202,10 +204,14 @@ class Instructions:
         elif receiver[0] == "U":
             (constructed,) = self._rule(self._bytecode, int(receiver[1:])).pushed
             if constructed != rule.popped[0]:
-                raise Rejection("Call to wrong <init> method", f"Type {spell(constructed)} is not '{owner}'")
+                raise Rejection(
+                    "Call to wrong <init> method", f"Type {self._types.spell(constructed)} is not '{owner}'"
+                )
             self._check_protected(bci, constructed, rule)
         else:
-            raise Rejection("Bad operand type when invoking <init>", f"Type {spell(receiver)} is not uninitialized")
+            raise Rejection(
+                "Bad operand type when invoking <init>", f"Type {self._types.spell(receiver)} is not uninitialized"
+            )
         self._budget.spend(len(locals_) + len(stack))
         _substitute(locals_, receiver, constructed)
         _substitute(stack, receiver, constructed)
@@ -215,16 +221,12 @@ class Instructions:
         if receiver == types.this or not types.is_protected_access(*rule.member):
             return
         owner, name, _ = rule.member
-        if receiver[0] == "[" and (owner, name) == ("java/lang/Object", "clone"):  # public on arrays
-            return
-        if receiver == OBJECT or not types.is_assignable(receiver, types.this):
-            problem = f"Bad access to protected data in {Op(self._bytecode[bci]).name.lower()}"
-            raise mismatch(
-                "Bad access to protected <init> method" if name == "<init>" else problem,
-                receiver,
-                "receiver",
-                types.this,
-            )
+        for each in sorted(types.members(receiver)):
+            if each[0] == "[" and (owner, name) == ("java/lang/Object", "clone"):  # public on arrays
+                continue
+            if each == OBJECT or not types.is_assignable(each, types.this):
+                what = "<init> method" if name == "<init>" else f"data in {Op(self._bytecode[bci]).name.lower()}"
+                raise types.mismatch(f"Bad access to protected {what}", each, "receiver", types.this)
 
 
 RULES: dict[int, Callable[[Instructions, int, Slots, Slots], None]] = {
@@ -245,20 +247,12 @@ RULES: dict[int, Callable[[Instructions, int, Slots, Slots], None]] = {
 }
 
 
-def mismatch(problem: str, found: str, place: str, wanted: str) -> Rejection:
-    return Rejection(problem, f"Type {spell(found)} (current frame, {place}) is not assignable to {spell(wanted)}")
-
-
 def overflow() -> Rejection:
     return Rejection("Operand stack overflow", "Exceeded max stack size.")
 
 
 def _underflow() -> Rejection:
     return Rejection("Operand stack underflow", "Attempt to pop empty stack.")
-
-
-def _bad_local(found: str, slot: int, kind: str) -> Rejection:
-    return mismatch("Bad local variable type", found, f"locals[{slot}]", ANY_REFERENCE if kind == "L" else kind)
 
 
 def _deepest(stack: Slots, rule: Rule) -> str:

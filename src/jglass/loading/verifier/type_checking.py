@@ -6,7 +6,7 @@ from jglass.classfile.effects import BRANCHES, JSRS, NO_FALL_THROUGH, SWITCHES, 
 from jglass.classfile.errors import VERIFY_ERROR, ClassFileError, format_error
 from jglass.classfile.model import Code, Method
 from jglass.classfile.opcodes import Op
-from jglass.loading.verifier.instructions import RULES, Instructions, Slots, mismatch, overflow
+from jglass.loading.verifier.instructions import RULES, Instructions, Slots, overflow
 from jglass.loading.verifier.operands import Operands, instruction_starts
 from jglass.loading.verifier.rejection import Budget, Rejection
 from jglass.loading.verifier.stack_maps import read_stack_maps
@@ -121,4 +121,4 @@ class _Checker:
                 if wanted == CONSTRUCTED:
                     raise Rejection(problem, "Current frame's flags are not assignable to stack map frame's.")
                 if not self._types.is_assignable(found, wanted):
-                    raise mismatch(problem, found, f"{part}[{position}]", wanted)
+                    raise self._types.mismatch(problem, found, f"{part}[{position}]", wanted)

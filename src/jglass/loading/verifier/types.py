@@ -21,6 +21,7 @@ from jglass.classfile.effects import (
 from jglass.classfile.flags import ACC_INTERFACE
 from jglass.classfile.model import ClassFile
 from jglass.loading.verifier.hierarchy import Hierarchy
+from jglass.loading.verifier.rejection import Budget, Rejection
 
 TOP = "."
 UNINITIALIZED_THIS = "Uthis"
@@ -60,8 +61,7 @@ def slots_of(*descriptors: str) -> list[str]:
     return slots
 
 
-def spell(type_: str) -> str:
-    """As HotSpot's messages have it."""
+def _spell(type_: str) -> str:
     if type_ in _SPELLINGS:
         return _SPELLINGS[type_]
     if type_[0] in "UR":
@@ -72,11 +72,14 @@ def spell(type_: str) -> str:
 class TypeSystem:
     """The types as one class sees them."""
 
-    def __init__(self, classfile: ClassFile, hierarchy: Hierarchy) -> None:
+    def __init__(self, classfile: ClassFile, hierarchy: Hierarchy, budget: Budget) -> None:
         self.classfile = classfile
         self.this = class_descriptor(classfile.name)
         self._hierarchy = hierarchy
         self._assignable: dict[tuple[str, str], bool] = {}
+        self._budget = budget
+        self._unions: dict[frozenset[str], str] = {}
+        self._members: dict[str, frozenset[str]] = {}
 
     def is_assignable(self, source: str, target: str) -> bool:
         answer = self._assignable.get((source, target))
@@ -87,6 +90,9 @@ class TypeSystem:
     def _decide(self, source: str, target: str) -> bool:
         if target in (source, TOP):
             return True
+        if source in self._members:
+            self._budget.spend(len(self._members[source]) * Budget.PER_CALL)
+            return all(self._decide(member, target) for member in sorted(self._members[source]))
         if target == ANY_REFERENCE:
             return source[0] in "L[U"
         if source[0] not in "L[" or target[0] not in "L[":
@@ -107,24 +113,38 @@ class TypeSystem:
         return self._is_interface(target[1:-1]) or self._is_subclass(source[1:-1], target[1:-1])
 
     def merge(self, a: str, b: str) -> str:
-        """The most specific type that both may stand for (JVMS 4.10.2.2)."""
-        if a == b:
-            return a
+        """The type of a slot that holds `a` on one path and `b` on another.
+
+        JVMS 4.10.2.2 takes their common superclass. Their union may stand for just the same types, and loads no class
+        for a slot that is never read again.
+        """
         if a[0] not in "L[" or b[0] not in "L[":
-            return TOP
-        if NULL in (a, b):
-            return b if a == NULL else a
-        if a[0] == b[0] == "[" and a[1] in "L[" and b[1] in "L[":
-            return intern("[" + self.merge(a[1:], b[1:]))
-        if "[" in (a[0], b[0]):
-            return next((side for side in (a, b) if side in _ARRAY_INTERFACES), OBJECT)
-        if OBJECT not in (a, b):
-            sides = a[1:-1], b[1:-1]
-            lineage = {sides[1], *self._superclass_names(sides[1])}
-            for name in (sides[0], *self._superclass_names(sides[0])):
-                if name in lineage and all(self._is_subclass(side, name) for side in sides):
-                    return class_descriptor(name)
-        return OBJECT
+            return a if a == b else TOP
+        return self._union(self.members(a) | self.members(b))
+
+    def members(self, type_: str) -> frozenset[str]:
+        return self._members.get(type_) or frozenset((type_,))
+
+    def component(self, array: str) -> str:
+        """What `aaload` yields. The result means nothing unless `array` holds references."""
+        return self._union(frozenset(intern(each[1:]) if each[0] == "[" else NULL for each in self.members(array)))
+
+    def _union(self, members: frozenset[str]) -> str:
+        members -= {NULL}
+        if len(members) < 2:
+            return next(iter(members), NULL)
+        self._budget.spend(len(members) * Budget.PER_CALL)
+        union = self._unions.setdefault(members, f"Lunion{len(self._unions)}")
+        self._members.setdefault(union, members)
+        return union
+
+    def spell(self, type_: str) -> str:
+        """As HotSpot's messages have it."""
+        return " or ".join(sorted(map(_spell, self.members(type_))))
+
+    def mismatch(self, problem: str, found: str, place: str, wanted: str) -> Rejection:
+        reason = f"Type {self.spell(found)} (current frame, {place}) is not assignable to {_spell(wanted)}"
+        return Rejection(problem, reason)
 
     def is_protected_access(self, owner: str, name: str, descriptor: str) -> bool:
         """Whether the member may be used only through objects of the current class (JVMS 4.10.1.8)."""
@@ -132,13 +152,8 @@ class TypeSystem:
 
     @cached_property
     def superclass_names(self) -> set[str]:
-        return set(self._superclass_names(self.classfile.name))
-
-    def _superclass_names(self, name: str) -> list[str]:
-        if name != self.classfile.name:
-            return self._hierarchy.superclass_names(name)
         parent = self.classfile.super_name
-        return [parent, *self._hierarchy.superclass_names(parent)] if parent else []
+        return {parent, *self._hierarchy.superclass_names(parent)} if parent else set()
 
     def _is_interface(self, name: str) -> bool:
         if name == self.classfile.name:
