@@ -1,0 +1,1 @@
+"""Natives of `sun.nio.fs`: the file system behind `java.nio.file`."""
