@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from jglass.analysis import linking, ownership, roots
-from jglass.analysis.catalog import NO_NODE, WORD, Catalog, JavaThread, referent_strength
+from jglass.analysis.catalog import NO_NODE, WORD, Catalog, JavaThread, Reach, References, referent_strength
 from jglass.analysis.columns import Columns, Scratch
 from jglass.analysis.dominators import DominatorSearch
 from jglass.analysis.graph import Objects
@@ -121,6 +121,8 @@ class IndexBuilder:
                 f"the dump is truncated after {dump.size:,} bytes. Only the {survey.objects:,} objects before that are "
                 "counted, and what the missing objects held looks like garbage."
             )
+        if records.heaps > 1:
+            warnings.append(f"the file holds {records.heaps} heaps, and only the first is read.")
         if lacks_roots:
             warnings.append("the dump lacks its GC roots, so classes and threads stand in for them.")
             is_thread = np.array([java_class.extends("java.lang.Thread") for java_class in classes])
@@ -200,15 +202,19 @@ class IndexBuilder:
         self._progress("Finding dominators", 0)
         size_type = np.uint32 if catalog.class_totals[:, 1].sum() < 2**32 else np.int64
         strengths = np.array([referent_strength(java_class) for java_class in catalog.classes], np.uint8)
-        references = int(catalog.class_totals[strengths > 0, 0].sum())
         root_nodes = np.array(list(catalog.roots), np.int32)
         objects = Objects(self._dump, columns, catalog)
-        searching = pool.submit(DominatorSearch, columns, scratch, root_nodes, strengths, references)
+        is_reference = strengths != Reach.STRONG
+        nodes = objects.select(lambda batch: is_reference.take(objects.class_of[batch]))
+        references = References(nodes, strengths[objects.class_of[nodes]])
+        searching = pool.submit(DominatorSearch, columns, scratch, root_nodes, references)
 
         seeds = ownership_seeds(objects)
+        columns.release("class_of", "offsets")
+        self._dump.release()
         parent, order = scratch.zeros(len(objects), np.int32), scratch.zeros(len(objects), np.int32)
         parent.fill(NO_NODE)
-        strong = ownership.claim(objects.first_edge, objects.edges, objects.class_of, strengths, seeds, parent, order)
+        strong = ownership.claim(objects.first_edge, objects.edges, references, seeds, parent, order)
         search = searching.result()
         columns.release()
         self._progress("Finding dominators", 0.5)

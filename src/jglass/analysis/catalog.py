@@ -5,6 +5,7 @@ A node is an object's number in file order. Classes are objects too.
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 from jglass.hprof.file import Array
 from jglass.hprof.layout import Layout
@@ -40,6 +41,13 @@ _REFERENCE_CLASSES = {
 def referent_strength(java_class: JavaClass) -> Reach:
     names = (ancestor.name for ancestor in java_class.lineage())
     return next((_REFERENCE_CLASSES[name] for name in names if name in _REFERENCE_CLASSES), Reach.STRONG)
+
+
+class References(NamedTuple):
+    """The instances of `java.lang.ref.Reference`, in ascending order, and how strongly each holds its referent."""
+
+    nodes: Array
+    strengths: Array
 
 
 @dataclass

@@ -15,7 +15,7 @@ def _holders(paths: Paths) -> dict[str, tuple[str, int, int]]:
     graph = paths.graph
     holdings = HolderSearch(paths, graph.owned).holdings()
     graph.release()
-    return {each.holder.name: (graph.classes[each.element].name, each.weight * WORD, each.count) for each in holdings}
+    return {each.holder.name: (graph.kinds[each.element], each.weight * WORD, each.count) for each in holdings}
 
 
 def _classes(paths: Paths) -> dict[str, tuple[int, int]]:

@@ -7,18 +7,19 @@ and so on; an edge into a stronger class of objects is ignored, so it takes noth
 
 import numpy as np
 
-from jglass.analysis.catalog import NO_NODE, Reach
+from jglass.analysis.catalog import NO_NODE, Reach, References
 from jglass.analysis.columns import Columns, Scratch
 from jglass.hprof.file import Array
-from jglass.hprof.kernel import kernel
+from jglass.hprof.kernel import kernel, prefetch, search, wide
+
+_LOOK_AHEAD = 8
 
 
 @kernel
 def _number(
     first_edge: Array,
     edges: Array,
-    class_of: Array,
-    strengths: Array,
+    references: References,
     roots: Array,
     number: Array,
     parent: Array,
@@ -39,28 +40,35 @@ def _number(
             if level and referents[seed - 1, 1] > level:
                 continue
             vertex = depth = edge = end = 0
-            node = np.int64(NO_NODE)
+            node = wide(NO_NODE)
             while True:
                 if target < 0:
-                    referents[referent_count, 0], referents[referent_count, 1] = ~target, strengths[class_of[node]]
+                    referents[referent_count, 0] = ~target
+                    referents[referent_count, 1] = references.strengths[search(references.nodes, node)]
                     referent_count += 1
                 elif number[target] == 0:
                     number[target], parent[count] = count, vertex
                     if first_edge[target] < first_edge[target + 1]:
                         stack[depth, 0], stack[depth, 1] = edge, node + 1
                         depth += 1
-                        vertex, node = count, np.int64(target)
-                        edge, end = np.int64(first_edge[node]), np.int64(first_edge[node + 1])
+                        vertex, node = count, wide(target)
+                        edge, end = wide(first_edge[node]), wide(first_edge[node + 1])
+                        for later in range(edge + 1, min(end, edge + _LOOK_AHEAD)):
+                            prefetch(number, edges[later])
                     count += 1
                 elif number[target] >= level_start and number[target] != vertex:
                     joins[join_count, 0], joins[join_count, 1] = vertex, number[target]
                     join_count += 1
                 while edge == end and depth:
                     depth -= 1
-                    vertex, edge, node = np.int64(parent[vertex]), np.int64(stack[depth, 0]), stack[depth, 1] - 1
-                    end = np.int64(first_edge[node + 1])
+                    vertex, edge, node = wide(parent[vertex]), wide(stack[depth, 0]), stack[depth, 1] - 1
+                    end = wide(first_edge[node + 1])
                 if depth == 0:
                     break
+                if edge + _LOOK_AHEAD < end:  # the elements of a large array lie all over the heap
+                    prefetch(number, edges[edge + _LOOK_AHEAD])
+                    prefetch(first_edge, edges[edge + _LOOK_AHEAD])
+                    prefetch(edges, first_edge[max(edges[edge + _LOOK_AHEAD // 2], 0)])
                 target = edges[edge]
                 edge += 1
         level_ends[level] = count
@@ -87,21 +95,21 @@ def _semidominators(parent: Array, sources: Array, forest: Array, semi: Array) -
     """A finished vertex's row in `forest` is an ancestor, and the least semidominator on the way up to it."""
     end = len(sources)
     for vertex in range(len(forest) - 1, 0, -1):
-        start = np.int64(forest[vertex, 1])
-        least = np.int64(parent[vertex])
+        start = wide(forest[vertex, 1])
+        least = wide(parent[vertex])
         for join in range(start, end):
-            source = np.int64(sources[join])
+            source = wide(sources[join])
             if source > vertex:
                 # Compress the path from `source`: reverse its links going up, and point them at its top coming down.
                 below = 0
                 while forest[source, 0] > vertex:
-                    above = np.int64(forest[source, 0])
+                    above = wide(forest[source, 0])
                     forest[source, 0] = below
                     below, source = source, above
-                top, source = forest[source, 0], np.int64(forest[source, 1])
+                top, source = forest[source, 0], wide(forest[source, 1])
                 while below:
-                    lower = np.int64(forest[below, 0])
-                    source = min(source, np.int64(forest[below, 1]))
+                    lower = wide(forest[below, 0])
+                    source = min(source, wide(forest[below, 1]))
                     forest[below, 0], forest[below, 1] = top, source
                     below = lower
             least = min(least, source)
@@ -121,7 +129,7 @@ def _immediate_dominators(parent: Array, semi: Array, chain: Array, undo: Array)
         while chain[undo[depth, 0]] != parent[vertex]:
             chain[undo[depth, 0]] = undo[depth, 1]
             depth -= 1
-        high = np.int64(undo[depth, 0])
+        high = wide(undo[depth, 0])
         low = high if semi[vertex] == parent[vertex] else 0
         while low < high:
             middle = (low + high + 1) >> 1
@@ -164,18 +172,18 @@ def _by_node(
 class DominatorSearch:
     """In two steps, since the first reads the edges and the second needs the memory that they took."""
 
-    def __init__(self, columns: Columns, scratch: Scratch, roots: Array, strengths: Array, references: int) -> None:
+    def __init__(self, columns: Columns, scratch: Scratch, roots: Array, references: References) -> None:
         self._columns, self._scratch = columns, scratch
-        first_edge, edges, class_of = columns["first_edge"], columns["edges"], columns["class_of"]
-        nodes = len(class_of)
+        first_edge, edges = columns["first_edge"], columns["edges"]
+        nodes = len(first_edge) - 1
         self._number = scratch.zeros(nodes, np.int32)
         self._parent = scratch.zeros(nodes + 1, np.int32)
         self._level_ends = np.zeros(Reach.GARBAGE, np.int64)
         stack = scratch.pairs(nodes + 1, np.uint32)
         joins = scratch.pairs(len(edges) + len(roots) + 1, np.int32)
-        referents = scratch.pairs(references + 1, np.int32)
+        referents = scratch.pairs(len(references.nodes) + 1, np.int32)
         state = self._number, self._parent, stack, joins, referents, self._level_ends
-        self._joins = joins[: _number(first_edge, edges, class_of, strengths, roots, *state)]
+        self._joins = joins[: _number(first_edge, edges, references, roots, *state)]
 
     def finish(self, size_type: type) -> Array:
         """Writes the columns `dominator`, `retained` and `reach`, and returns the objects and words of each reach."""

@@ -10,7 +10,7 @@ from jglass.analysis.inspection import preview
 from jglass.analysis.results import Duplicates, Waste
 from jglass.hprof.file import Array
 from jglass.hprof.format import PRIMITIVE_TYPES, HeapTag
-from jglass.hprof.kernel import i8, inlined, kernel, u4
+from jglass.hprof.kernel import i8, inlined, kernel, u4, wide
 from jglass.hprof.model import JavaClass
 
 _SIZE_FIELDS = {
@@ -38,14 +38,14 @@ def _mix(digest: int, value: int) -> int:
 def _digest_arrays(data: Array, id_size: int, offsets: Array, digests: Array) -> None:
     for at in range(len(offsets)):
         start = offsets[at] + 10 + id_size
-        element = np.int64(data[start - 1])
+        element = wide(data[start - 1])
         length = u4(data, start - 5)
         end = start + (length << (element & 3))
         digest = _mix(_mix(1, element), length)
         for position in range(start, end - 7, 8):
             digest = _mix(digest, i8(data, position))
         for position in range(end - (end - start) % 8, end):
-            digest = _mix(digest, np.int64(data[position]))
+            digest = _mix(digest, wide(data[position]))
         digests[at] = digest
 
 
@@ -90,7 +90,7 @@ def _empty_collections(graph: Graph, limit: int) -> tuple[list[Waste], int]:
         # Since JDK 9 a Properties keeps its entries in a map of its own, and leaves its inherited count at zero.
         nodes = _live(graph, lambda each: each.extends(base) and not each.extends("java.util.Properties"))  # noqa: B023
         nodes = nodes[graph.field_column(nodes, size_field) == 0]
-        names = graph.name_of[graph.class_of[nodes]]
+        names = graph.kind_of[graph.class_of[nodes]]
         for name in np.unique(names):
             like = nodes[names == name]
             size = int(graph.retained[like].sum(dtype=np.int64)) * WORD

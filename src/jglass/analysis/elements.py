@@ -44,6 +44,6 @@ class Elements:
     def count_like(self, node: int) -> int:
         """How many objects of its class there are in a node's subtree."""
         graph = self._graph
-        is_like = graph.name_of == graph.name_of[graph.class_of[node]]
+        is_like = graph.kind_of == graph.kind_of[graph.class_of[node]]
         below = self._walk(node, self._everything)[0]
         return sum(int(np.count_nonzero(is_like[graph.class_of[below[batch]]])) for batch in batches(len(below)))

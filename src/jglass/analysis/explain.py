@@ -49,16 +49,16 @@ def _judge(paths: Paths, suspects: list[Suspect], failing: JavaThread | None) ->
     if not suspects:
         return "undetermined", ["No one holder has much of the heap.", _COMPARE]
 
-    def own_methods(thread: JavaThread) -> list[str]:
-        return [str(frame) for frame in thread.frames if paths.application.owns(frame.class_name)]
+    def is_idle(thread: JavaThread) -> bool:
+        return not any(paths.application.owns(frame.class_name) for frame in thread.frames)
 
     for suspect in suspects:
         if suspect.kind == "thread-local" and suspect.share >= _MUCH_OF_THE_HEAP and suspect.objects >= _MANY_ELEMENTS:
             holders = (each for node, each in graph.threads.items() if graph.thread_name(node) in suspect.threads)
-            if idle := sum(not own_methods(thread) for thread in holders):
+            if idle := sum(map(is_idle, holders)):
                 return "leak", [
                     f"The thread-local {suspect.holder} holds {suspect.share:.0%} of the heap.",
-                    f"It is still full in {idle} idle thread{'s' * (idle > 1)}, so it outlives the work that filled it.",
+                    f"It is still full in {idle} idle thread{'s' * (idle > 1)}: it outlives the work that filled it.",
                 ]
 
     first = suspects[0]
@@ -68,13 +68,15 @@ def _judge(paths: Paths, suspects: list[Suspect], failing: JavaThread | None) ->
             f"{first.share:.0%} of the heap is dead but for its finalize methods.",
             "`jglass threads` shows whether the Finalizer thread is stuck or only slow.",
         ]
-    working = own_methods(failing)
-    # A thread's outermost method lasts as long as the thread, and one that started it is often a loop that never ends.
-    if first.share >= _MOST_OF_THE_HEAP and first.frame in working[:-1] and first.path[0].id == graph.id(failing.node):
-        return "overflow", [
-            f"{holds}, through a local variable of the call that failed: {first.frame}.",
-            "That memory belongs to work in progress, and is freed when the call returns.",
-            "If that call is meant to run for ever, this is a leak all the same.",
+    if first.frame and first.path[0].id == graph.id(failing.node):
+        local = f"{holds}, through a local variable of the thread that failed, in {first.frame}."
+        is_one_array = first.objects == 1 and [step.class_name for step in first.path[1:]] == [first.accumulates]
+        if is_one_array and first.share >= _MOST_OF_THE_HEAP:
+            return "overflow", [local, "It is one array, so nothing has piled up: the work needs a larger heap."]
+        return "undetermined", [
+            local,
+            "If that call is meant to return, this is an overflow: give it a larger heap, or less work at a time.",
+            "If it is meant to run for ever, this is a leak.",
         ]
     return "undetermined", [
         f"{holds}. One dump does not show whether it keeps growing or is meant to be this large.",

@@ -9,7 +9,7 @@ import numpy as np
 
 from jglass.analysis.catalog import NO_NODE, WORD, Catalog, JavaThread
 from jglass.analysis.columns import Columns, Scratch
-from jglass.analysis.origins import is_plumbing
+from jglass.analysis.origins import family_names, is_plumbing
 from jglass.analysis.results import ObjectId
 from jglass.hprof.file import Array, DumpFile
 from jglass.hprof.format import BasicType, HeapTag, instance_header_size, primitive_array_header_size
@@ -221,10 +221,15 @@ class Graph(Objects):
         return np.array([is_plumbing(java_class) for java_class in self.classes])
 
     @cached_property
-    def name_of(self) -> Array:
-        """For each class, the first class of its name. A class that many loaders define is one kind of thing."""
+    def kind_of(self) -> Array:
+        """For each class, the first with the same entry in `kinds`."""
         first: dict[str, int] = {}
-        return np.array([first.setdefault(each.name, at) for at, each in enumerate(self.classes)], np.int32)
+        return np.array([first.setdefault(name, at) for at, name in enumerate(self.kinds)], np.int32)
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """Each class's name; a class that many loaders define, or a series of generated ones, is one kind of thing."""
+        return family_names([java_class.name for java_class in self.classes])
 
     def release(self) -> None:
         self.columns.release()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from jglass.analysis.catalog import ROOT
+from jglass.analysis.catalog import NO_NODE, ROOT
 from jglass.analysis.elements import MANY
 from jglass.analysis.graph import batches
 from jglass.analysis.paths import THREAD_LOCAL_ENTRY, Holder, Paths
@@ -29,6 +29,8 @@ class Pile:
     """The class that takes up most of it."""
     count: int
     is_collection: bool = False
+    named_after: int = NO_NODE
+    """An object inside it whose holder is the pile's, if its own would say less."""
 
 
 @dataclass
@@ -59,7 +61,7 @@ class HolderSearch:
         """`weights` has the weight of each node's subtree."""
         self._paths, self._graph, self._weights = paths, paths.graph, weights
         graph = self._graph
-        self._instances = np.bincount(graph.name_of, graph.catalog.class_totals[:, 0], len(graph.classes))
+        self._instances = np.bincount(graph.kind_of, graph.catalog.class_totals[:, 0], len(graph.classes))
         self._is_own = np.array([paths.application.owns(each.name) for each in graph.classes])
         self._is_scope = np.array([each.name in ("java.lang.Class", THREAD_LOCAL_ENTRY) for each in graph.classes])
         self._floor = 1
@@ -76,7 +78,8 @@ class HolderSearch:
             self._floor = max(1, min(floor, weight // 4)) if root in graph.threads else floor
             if weight >= self._floor:
                 for pile in self._search(root, 0):
-                    holder = self._paths.holder(self._paths.chain(pile.node))
+                    named = pile.node if pile.named_after == NO_NODE else pile.named_after
+                    holder = self._paths.holder(self._paths.chain(named))
                     by_holder.setdefault(holder, Holding(holder)).piles.append(pile)
         for holding in by_holder.values():
             holding.piles.sort(key=lambda pile: -pile.weight)
@@ -86,7 +89,7 @@ class HolderSearch:
         graph = self._graph
         if graph.plumbing[graph.class_of[node]]:
             return self._search_collection(node, depth)
-        weight, name = int(self._weights[node]), int(graph.name_of[graph.class_of[node]])
+        weight, name = int(self._weights[node]), int(graph.kind_of[graph.class_of[node]])
         if depth > _DEEPEST:
             return [Pile(node, weight, name, 1)]
         if self._is_linked(node):
@@ -101,13 +104,13 @@ class HolderSearch:
     def _is_linked(self, node: int) -> bool:
         """Whether the object starts a list, tree or graph made of its own kind."""
         graph = self._graph
-        name = graph.name_of[graph.class_of[node]]
+        name = graph.kind_of[graph.class_of[node]]
         if self._instances[name] < MANY or self._is_scope[name] or node in graph.threads:
             return False
         if graph.first_edge[node] == graph.first_edge[node + 1]:
             return False
         below = self._paths.elements.sample(node)
-        like = np.count_nonzero(graph.name_of[graph.class_of[below]] == name)
+        like = np.count_nonzero(graph.kind_of[graph.class_of[below]] == name)
         return bool(like >= max(MANY, len(below) // 50))
 
     def _search_collection(self, node: int, depth: int) -> list[Pile]:
@@ -115,22 +118,24 @@ class HolderSearch:
         weight = int(weights[node])
         internals, elements = self._paths.elements.of(node)
         if not len(elements):
-            names = graph.name_of[graph.class_of[internals]]
+            names = graph.kind_of[graph.class_of[internals]]
             element = int(np.bincount(names).argmax())
             return [Pile(node, weight, element, int(np.count_nonzero(names == element)), len(internals) >= MANY)]
         counts, by_name = np.zeros((2, len(graph.classes)))
         heavy = []
         for part in batches(len(elements)):
             batch = elements[part]
-            names, batch_weights = graph.name_of[graph.class_of[batch]], weights[batch]
+            names, batch_weights = graph.kind_of[graph.class_of[batch]], weights[batch]
             counts += np.bincount(names, minlength=len(counts))
             by_name += np.bincount(names, batch_weights, len(counts))
             heavy += batch[batch_weights >= self._floor].tolist()
 
+        typical = int(elements[len(elements) // 2])
+
         piles = []
         for child in heavy if depth <= _DEEPEST else ():
-            name = graph.name_of[graph.class_of[child]]
-            like = counts[name]
+            name = graph.kind_of[graph.class_of[child]]
+            like = int(counts[name])
             if self._is_scope[name]:
                 below = self._search(child, depth + 1)
             elif like < MANY or int(weights[child]) * MANY > weight * 2:
@@ -147,4 +152,10 @@ class HolderSearch:
         # A program's own class says more than the strings or arrays beside it, unless it is rare among them.
         telling = self._is_own & (counts * 2 >= counts.max()) & (by_name > 0)
         element = int(np.argmax(by_name * telling if telling.any() else by_name + counts / (counts.max() + 1)))
-        return [*piles, Pile(node, rest, element, int(counts[element]), is_collection=True)]
+        pile = Pile(node, rest, element, int(counts[element]), is_collection=True)
+        if graph.class_name(typical) == THREAD_LOCAL_ENTRY and pile.count >= MANY**2:
+            # So many thread-locals come from one instance field, and their values are what piles up.
+            value = graph.follow(typical, "value")
+            if value != NO_NODE and graph.parent[value] == typical:
+                pile.element, pile.named_after = int(graph.kind_of[graph.class_of[value]]), value
+        return [*piles, pile]

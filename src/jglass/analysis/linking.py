@@ -10,7 +10,7 @@ from jglass.analysis.catalog import NO_NODE, WORD, Reach, referent_strength
 from jglass.analysis.columns import Scratch
 from jglass.hprof.file import Array
 from jglass.hprof.format import PRIMITIVE_TYPES, BasicType, HeapTag
-from jglass.hprof.kernel import inlined, kernel, read_id, u4
+from jglass.hprof.kernel import inlined, kernel, read_id, search, u4, wide
 from jglass.hprof.layout import Layout
 from jglass.hprof.model import JavaClass
 
@@ -44,21 +44,9 @@ class IdIndex(NamedTuple):
 
 
 @inlined
-def _search(sorted_values: Array, value: int) -> int:
-    low, high = 0, len(sorted_values)
-    while low < high:
-        middle = (low + high) >> 1
-        if sorted_values[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < len(sorted_values) and sorted_values[low] == value else -1
-
-
-@inlined
 def _rank(index: IdIndex, object_id: int) -> int:
     if len(index.blocks) == 0:
-        return _search(index.sorted_ids, object_id)
+        return search(index.sorted_ids, object_id)
     slot = (object_id - index.lowest) >> index.shift
     block = slot >> _BLOCK_BITS
     if block < 0 or block >= len(index.blocks) or object_id & ((1 << index.shift) - 1) or not index.blocks[block]:
@@ -195,7 +183,7 @@ class Links(NamedTuple):
 def _class_position(classes: ClassTable, cache: Array, class_id: int) -> int:
     line = ((class_id >> 3) ^ (class_id >> 15)) & (_CLASS_CACHE_SIZE - 1)
     if cache[line, 0] != class_id:
-        rank = _search(classes.sorted_ids, class_id)
+        rank = search(classes.sorted_ids, class_id)
         cache[line, 0], cache[line, 1] = class_id, classes.by_rank[rank] if rank >= 0 else classes.unknown_class
     return cache[line, 1] if class_id else classes.unknown_class
 
@@ -242,10 +230,10 @@ def _link(
         else:
             length = u4(data, position + 5 + id_size)
             if tag == HeapTag.PRIMITIVE_ARRAY_DUMP.value:
-                element = np.int64(data[position + 9 + id_size])
+                element = wide(data[position + 9 + id_size])
                 java_class = classes.array_shapes[element, 0]
             else:
-                element = np.int64(BasicType.OBJECT.value)
+                element = wide(BasicType.OBJECT.value)
                 java_class = _class_position(classes, cache, read_id(data, body - id_size, id_size))
                 for slot in range(length):
                     target = _node(index, read_id(data, body + slot * id_size, id_size))

@@ -1,6 +1,7 @@
 """Tells the application's classes from the libraries', and collections' internals from their elements."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from jglass.hprof.model import JavaClass
@@ -64,11 +65,20 @@ _JDK_COLLECTION = re.compile(
     r"|java\.util\.concurrent\.(Executors\$RunnableAdapter|ScheduledThreadPoolExecutor\$.*)"
     r"|java\.lang\.ThreadLocal\$ThreadLocalMap"
 )
+_SERIAL = re.compile(r"0x[0-9a-f]+|(?<=\$\$)[0-9a-f]{6,}|(?<![$\d])\d+")
+_FAMILY = 8
 _SYNTHETIC_FIELD = re.compile(r"<|this\$\d|val\$|arg\$\d")
 
 
 def is_lambda(class_name: str) -> bool:
     return "$$Lambda" in class_name
+
+
+def family_names(class_names: list[str]) -> list[str]:
+    """Names that differ only in a serial number, if there are many, become one pattern such as `Rule_*`."""
+    patterns = [name if is_lambda(name) or name.startswith("java.") else _SERIAL.sub("*", name) for name in class_names]
+    members = Counter(pattern for pattern, _ in set(zip(patterns, class_names, strict=True)))
+    return [each if members[each] >= _FAMILY else name for each, name in zip(patterns, class_names, strict=True)]
 
 
 def is_plumbing(java_class: JavaClass) -> bool:

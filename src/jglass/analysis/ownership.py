@@ -4,11 +4,11 @@ Dominators cannot name a holder, since an object with two holders has neither as
 `OutOfMemoryError` the stack is nearly always a second holder. In this tree every object has exactly one owner.
 """
 
-import numpy as np
-
-from jglass.analysis.catalog import NO_NODE, ROOT, Reach
+from jglass.analysis.catalog import NO_NODE, ROOT, Reach, References
 from jglass.hprof.file import Array
-from jglass.hprof.kernel import inlined, kernel
+from jglass.hprof.kernel import inlined, kernel, prefetch, search, wide
+
+_LOOK_AHEAD = 8
 
 CLAIM, QUEUE, SPREAD = range(3)
 """What to do with a seed: only give it its parent; also queue it; or also go on until the queue is empty."""
@@ -22,6 +22,10 @@ PASSING = ENTRY | SHARED
 @inlined
 def _spread(first_edge: Array, edges: Array, parent: Array, order: Array, head: int, tail: int) -> int:
     while head < tail:
+        if head + 2 * _LOOK_AHEAD < tail:
+            prefetch(first_edge, order[head + 2 * _LOOK_AHEAD])
+            prefetch(parent, order[head + 2 * _LOOK_AHEAD])
+            prefetch(edges, first_edge[order[head + _LOOK_AHEAD]])
         node = order[head]
         head += 1
         for edge in range(first_edge[node], first_edge[node + 1]):
@@ -32,10 +36,17 @@ def _spread(first_edge: Array, edges: Array, parent: Array, order: Array, head: 
     return tail
 
 
+@inlined
+def _claim_referent(first_edge: Array, edges: Array, parent: Array, order: Array, reference: int, tail: int) -> int:
+    for edge in range(first_edge[reference], first_edge[reference + 1]):
+        if edges[edge] < 0 and parent[~edges[edge]] == NO_NODE:
+            parent[~edges[edge]], order[tail] = reference, ~edges[edge]
+            return _spread(first_edge, edges, parent, order, tail, tail + 1)
+    return tail
+
+
 @kernel
-def claim(
-    first_edge: Array, edges: Array, class_of: Array, strengths: Array, seeds: Array, parent: Array, order: Array
-) -> int:
+def claim(first_edge: Array, edges: Array, references: References, seeds: Array, parent: Array, order: Array) -> int:
     """Breadth-first searches from `seeds`, which are rows of node, parent and action; then on through referents.
 
     `order` gets the nodes, parents first. Returns how many of them are strongly reachable.
@@ -50,19 +61,16 @@ def claim(
             tail = _spread(first_edge, edges, parent, order, head, tail)
         if action != QUEUE:
             head = tail
-    strong = tail
+    strong = head = tail
     for level in range(Reach.SOFT.value, Reach.GARBAGE.value):
-        if tail == len(order):
-            break
-        head = 0
-        while head < tail:
-            node = order[head]
+        for at in range(len(references.nodes)):
+            if references.strengths[at] == level and parent[references.nodes[at]] != NO_NODE:
+                tail = _claim_referent(first_edge, edges, parent, order, references.nodes[at], tail)
+        while head < tail:  # what was just reached may hold further references
+            at = search(references.nodes, order[head])
             head += 1
-            if 0 < strengths[class_of[node]] <= level:
-                for edge in range(first_edge[node], first_edge[node + 1]):
-                    if edges[edge] < 0 and parent[~edges[edge]] == NO_NODE:
-                        parent[~edges[edge]], order[tail] = node, ~edges[edge]
-                        tail = _spread(first_edge, edges, parent, order, tail, tail + 1)
+            if at >= 0 and references.strengths[at] <= level:
+                tail = _claim_referent(first_edge, edges, parent, order, references.nodes[at], tail)
     return strong
 
 
@@ -147,4 +155,4 @@ def mark_shared(first_edge: Array, edges: Array, reach: Array, marks: Array, sta
 @kernel
 def sum_by_mark(marks: Array, words: Array, totals: Array) -> None:
     for node in range(len(marks)):
-        totals[marks[node]] += np.int64(words[node])
+        totals[marks[node]] += wide(words[node])

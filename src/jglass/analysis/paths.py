@@ -89,8 +89,11 @@ class Paths:
         reference = self.reference(int(chain[0]), int(chain[1])) if len(chain) > 1 else None
         return reference.frame if reference else None
 
-    def holder(self, chain: Array) -> Holder:
-        """The application's field nearest to the end of a chain; failing that, the method, thread or other field."""
+    def holder(self, chain: Array, keys: bool = True) -> Holder:
+        """The application's field nearest to the end of a chain; failing that, the method, thread or other field.
+
+        With `keys`, a thread-local's value counts as held by the field that declares the thread-local.
+        """
         graph = self.graph
         # A chain is only ever long inside a linked structure, whose own links are no holders.
         nodes = chain[: 50 * _STEPS_AT_EACH_END].tolist()
@@ -105,7 +108,7 @@ class Paths:
             holder = Holder(f"{reference.owner}.{reference.field}", "static" if reference.is_static else "field")
             if self.application.declares(reference.owner, reference.field):
                 return holder
-            if reference.owner == THREAD_LOCAL_ENTRY and (declared := self._thread_local(source)):
+            if keys and reference.owner == THREAD_LOCAL_ENTRY and (declared := self._thread_local(source)):
                 return declared
             if reference.is_static:
                 fallback = holder
@@ -115,33 +118,31 @@ class Paths:
             if frame and self.application.owns(frame.class_name):
                 return Holder(frame.method, "local")
             return Holder(re.sub(r"\d+", "*", graph.thread_name(root)), "thread")
-        return fallback or Holder(f"{graph.catalog.roots[root]}: {graph.title(root)}", "root")
+        kind = "" if root in graph.mirrored else f"{graph.catalog.roots[root]} "
+        return fallback or Holder(kind + graph.title(root), "root")
 
     def _thread_local(self, entry: int) -> Holder | None:
         """The field that declares the `ThreadLocal` which is an entry's key."""
         key = self.graph.follow(entry, "referent")
         if key == NO_NODE or self.graph.reach[key] != Reach.STRONG:
             return None
-        chain = self.chain(key)
-        if any(self.graph.class_name(node) == THREAD_LOCAL_ENTRY for node in chain.tolist()):
-            return None
-        declared = self.holder(chain)
+        declared = self.holder(self.chain(key), keys=False)
         return Holder(declared.name, "thread-local") if declared.kind in ("static", "field") else None
 
     def up_to_collection(self, chain: Array) -> Array:
         """Cuts the chain to one object where it enters a collection or linked structure of many like elements."""
         elements = self.elements
-        names = self.graph.name_of[self.graph.class_of[chain]]
+        names = self.graph.kind_of[self.graph.class_of[chain]]
         cut, most = len(chain), MANY - 1
         for position, node in enumerate(chain[: min(len(chain) - 1, 5 * _STEPS_AT_EACH_END)].tolist()):
             opens = self.graph.plumbing[names[position:]]
             if opens[0] and not (position and self.graph.plumbing[names[position - 1]]):
                 element = names[position + int(np.argmin(opens))]
-                like = np.count_nonzero(self.graph.name_of[self.graph.class_of[elements.of(node)[1]]] == element)
+                like = int(np.sum(self.graph.kind_of[self.graph.class_of[elements.of(node)[1]]] == element))
                 if self.graph.classes[element].name in ("java.lang.Class", THREAD_LOCAL_ENTRY):
                     continue
             else:
-                like = np.count_nonzero(names[position:] == names[position]) if not opens[0] else 0
+                like = int(np.sum(names[position:] == names[position])) if not opens[0] else 0
             if like > most:
                 cut, most = position + 1, like
         return chain[:cut]

@@ -10,7 +10,7 @@ from jglass.hprof.file import Array
 from jglass.hprof.format import BasicType, HeapTag
 from jglass.hprof.model import Frame, JavaClass, Root
 
-_BUILT_IN_LOADERS = (
+BUILT_IN_LOADERS = (
     "jdk.internal.loader.ClassLoaders$AppClassLoader",
     "jdk.internal.loader.ClassLoaders$PlatformClassLoader",
     "sun.misc.Launcher$AppClassLoader",
@@ -56,7 +56,7 @@ def resolve_roots(roots: list[Root], nodes: list[int], traces: dict[int, tuple[F
 
 def is_permanent(loader_id: int, loader_class: JavaClass | None) -> bool:
     """The built-in loaders never unload, so their classes are roots, and no loader is blamed for a static field."""
-    return not loader_id or loader_class is None or loader_class.name in _BUILT_IN_LOADERS
+    return not loader_id or loader_class is None or loader_class.name in BUILT_IN_LOADERS
 
 
 def class_references(java_class: JavaClass) -> list[tuple[str, int]]:

@@ -6,6 +6,7 @@ from jglass.analysis.catalog import NO_NODE, ROOT
 from jglass.analysis.graph import Objects
 from jglass.analysis.origins import Application
 from jglass.analysis.ownership import CLAIM, QUEUE, SPREAD
+from jglass.analysis.roots import BUILT_IN_LOADERS
 from jglass.hprof.file import Array
 
 
@@ -25,10 +26,13 @@ def ownership_seeds(objects: Objects) -> Array:
         seeds.extend((target, owner, QUEUE) for owner, targets in owners_and_targets for target in targets)
         seeds.append((NO_NODE, NO_NODE, SPREAD))
 
-    for own in (True, False):
-        spread_from(
-            [(node, objects.targets(node)) for node, each in classes.items() if application.owns(each.name) == own]
-        )
+    # Everything refers to the built-in loaders, and none but the JDK's own fields should be charged for them.
+    is_loader = [java_class.name in BUILT_IN_LOADERS for java_class in objects.classes]
+    statics = {node: objects.targets(node) for node in sorted(classes, key=lambda node: classes[node].loader_id)}
+    loaders = {each: node for node in reversed(statics) for each in statics[node] if is_loader[objects.class_of[each]]}
+    seeds += [(loader, owner, CLAIM) for loader, owner in loaders.items()]
+    spread_from([(node, targets) for node, targets in statics.items() if application.owns(classes[node].name)])
+    spread_from([*statics.items(), *((loader, objects.targets(loader)) for loader in loaders)])
     lasting, other_fields, own_locals, other_locals = [], [], [], []
     for thread in objects.catalog.threads:
         targets = objects.targets(thread.node)

@@ -67,7 +67,7 @@ class Suspects:
             if chosen:
                 is_member = marks[chosen[0]] & ownership.LABEL_MASK == label
                 members, weight = chosen[0][is_member], holding.weight
-                names = graph.name_of[graph.class_of[members]]
+                names = self._kinds(members)
                 if element not in names and len(names):
                     element = int(np.bincount(names, chosen[1][is_member]).argmax())
                 objects = int(np.count_nonzero(names == element))
@@ -82,7 +82,7 @@ class Suspects:
                 Suspect(
                     holder=holding.holder.name,
                     kind=holding.holder.kind,
-                    accumulates=graph.classes[element].name,
+                    accumulates=graph.kinds[element],
                     objects=objects,
                     retained_bytes=retained,
                     shared_bytes=shared,
@@ -98,6 +98,14 @@ class Suspects:
             )
         return suspects
 
+    def _kinds(self, nodes: Array) -> Array:
+        """The kind of each object; for a class object, that of the class which it stands for."""
+        graph = self._graph
+        classes = graph.class_of[nodes]
+        _, among_nodes, positions = np.intersect1d(nodes, graph.catalog.class_nodes, return_indices=True)
+        classes[among_nodes] = positions
+        return graph.kind_of[classes]
+
     def _members(self, marks: Array, label: int) -> Array:
         return self._graph.select(lambda batch: marks[batch] & ownership.LABEL_MASK == label)
 
@@ -105,7 +113,7 @@ class Suspects:
         graph, pile = self._graph, holding.piles[0]
         is_collection = graph.plumbing[graph.class_of[pile.node]]
         below = self._paths.elements.of(pile.node)[1] if is_collection else self._paths.elements.sample(pile.node)
-        like = below[graph.name_of[graph.class_of[below]] == pile.element]
+        like = below[graph.kind_of[graph.class_of[below]] == pile.element]
         return [preview(graph, node) for node in like[:_SAMPLES].tolist()]
 
     def awaiting_finalizers(self) -> Suspect | None:
@@ -118,13 +126,13 @@ class Suspects:
         by_name = np.zeros(len(graph.classes))
         for batch in batches(len(nodes)):
             tops = nodes[batch][graph.reach[graph.parent[nodes[batch]]] == Reach.STRONG]
-            by_name += np.bincount(graph.name_of[graph.class_of[tops]], graph.retained[tops], len(by_name))
+            by_name += np.bincount(graph.kind_of[graph.class_of[tops]], graph.retained[tops], len(by_name))
         element = int(by_name.argmax())
-        like = nodes[graph.name_of[graph.class_of[nodes]] == element]
+        like = nodes[graph.kind_of[graph.class_of[nodes]] == element]
         return Suspect(
             holder="java.lang.ref.Finalizer.queue",
             kind="finalizer",
-            accumulates=graph.classes[element].name,
+            accumulates=graph.kinds[element],
             objects=len(like),
             retained_bytes=size,
             shared_bytes=0,

@@ -70,13 +70,18 @@ def _open(paths: list[Path], application: tuple[str, ...], keep_index: bool, sta
     from jglass.analysis.heap import open_dump
 
     warnings: list[str] = []
-    stack.callback(lambda: [click.echo(printable(warning), err=True) for warning in warnings])
+    stack.callback(_warn, warnings)  # once the bar has gone, and even if the command fails
     progress = stack.enter_context(progress_bar())
     heaps = []
     for path in paths:
         heaps.append(open_dump(path, keep_index=keep_index, application=application, progress=progress))
         warnings += [f"Warning: {path}: {warning}" for warning in heaps[-1].summary().warnings]
     return heaps
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        click.echo(printable(warning), err=True)
 
 
 def _check_report(report: Path, dumps: list[Path]) -> None:

@@ -40,6 +40,38 @@ u4 = _big_endian_load(32)
 i8 = _big_endian_load(64)
 
 
+@intrinsic
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        start = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(start, [arguments[1]]), ir.IntType(8).as_pointer())
+        hints = [ir.IntType(32)(value) for value in (0, 3, 1)]  # for reading, into every level, of the data cache
+        declared = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], declared), [address, *hints])
+
+    return numba.void(array, numba.int64), generate
+
+
+prefetch: Callable[[Any, int], None] = _prefetch
+"""Asks for an array's element to be cached. Any index is harmless."""
+
+wide: Callable[[Any], int] = numba.int64
+"""Kernels count in 64 bits, since Numba makes a float of a variable that is now signed and now unsigned."""
+
+
+@inlined
+def search(sorted_values: Any, value: int) -> int:
+    """The position of `value`, or -1."""
+    low, high = 0, len(sorted_values)
+    while low < high:
+        middle = (low + high) >> 1
+        if sorted_values[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(sorted_values) and sorted_values[low] == value else -1
+
+
 @inlined
 def read_id(data: Any, position: int, id_size: int) -> int:
     return i8(data, position) if id_size == 8 else u4(data, position)

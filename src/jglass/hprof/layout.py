@@ -9,7 +9,14 @@ from jglass.hprof.format import BasicType, HeapTag
 from jglass.hprof.model import JavaClass
 
 _CONTENDED_PADDING = 128
-_CONTENDED_THREAD_FIELDS = ("threadLocalRandomSeed", "threadLocalRandomProbe", "threadLocalRandomSecondarySeed")
+_CONTENDED = {
+    # class: (the releases, the fields that `@Contended` keeps on cache lines of their own)
+    "java.lang.Thread": (
+        range(8, 19),
+        ("threadLocalRandomSeed", "threadLocalRandomProbe", "threadLocalRandomSecondarySeed"),
+    ),
+    "java.util.concurrent.ForkJoinPool": (range(15, 99), ("ctl", "parallelism")),
+}
 
 
 def _align(size: int, unit: int) -> int:
@@ -45,10 +52,7 @@ class Layout:
             sizes = [kind.size(self.reference_size) for _, kind in owner.fields]
             if padded:
                 end = self._after_padding(end, owner)
-            elif self._is_contended_thread(owner):
-                own = sum(
-                    kind.size(self.reference_size) for name, kind in owner.fields if name in _CONTENDED_THREAD_FIELDS
-                )
+            elif own := self._contended_size(owner):
                 end = _align(end + sum(sizes) - own + _CONTENDED_PADDING, 8) + own + _CONTENDED_PADDING
                 padded = True
             else:
@@ -59,15 +63,17 @@ class Layout:
 
     def _after_padding(self, end: int, owner: JavaClass) -> int:
         """Below a `@Contended` class no gap is filled: primitives follow by size, then references."""
-        if self.java_version >= 15 and owner.superclass and not self._is_contended_thread(owner.superclass):
+        if self.java_version >= 15 and owner.superclass and not self._contended_size(owner.superclass):
             end += _CONTENDED_PADDING if owner.superclass.fields else 0
         kinds = sorted((kind for _, kind in owner.fields), key=lambda kind: -kind.size(0))
         for size in (kind.size(self.reference_size) for kind in kinds):
             end = _align(end, size) + size
         return end
 
-    def _is_contended_thread(self, owner: JavaClass) -> bool:
-        return owner.name == "java.lang.Thread" and 8 <= self.java_version < 19
+    def _contended_size(self, owner: JavaClass) -> int:
+        releases, names = _CONTENDED.get(owner.name, ((), ()))
+        sizes = (kind.size(self.reference_size) for name, kind in owner.fields if name in names)
+        return sum(sizes) if self.java_version in releases else 0
 
     def _injected_size(self, owner: JavaClass) -> int:
         """The fields that HotSpot adds to a class, and leaves out of dumps."""
@@ -118,7 +124,9 @@ def infer_layout(dump: DumpFile, classes: list[JavaClass], ids: Array, offsets: 
     elif dump.id_size == 4:
         candidates = [Layout(8, 4, 12, 4)]
     else:
-        candidates = [Layout(*sizes, 8) for sizes in ((12, 4, 16), (16, 8, 24), (12, 8, 16), (8, 4, 12), (8, 8, 12))]
+        candidates = [
+            Layout(*sizes, 8) for sizes in ((12, 4, 16), (16, 8, 24), (12, 8, 16), (16, 4, 24), (8, 4, 12), (8, 8, 12))
+        ]
     candidates = [replace(each, alignment=alignment, java_version=_java_version(by_name)) for each in candidates]
     if len(candidates) == 1:
         return candidates[0]

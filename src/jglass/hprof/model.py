@@ -67,7 +67,7 @@ class JavaClass:
                 offset += kind.size(id_size)
 
     def slot(self, name: str, id_size: int) -> Slot | None:
-        """Of two fields with one name, the superclass's: callers ask for the JDK's fields, which a subclass may hide."""
+        """Of two fields with one name, the superclass's: callers want the JDK's, which a subclass may hide."""
         return {slot.name: slot for slot in self.slots(id_size)}.get(name)
 
 

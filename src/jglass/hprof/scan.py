@@ -26,6 +26,8 @@ class Records:
     starts: Array
     ends: Array
     truncated: bool
+    heaps: int
+    """How many the file holds. Only the records of the first are listed."""
 
     def bodies(self, *tags: Tag) -> tuple[Array, Array]:
         chosen = np.isin(self.tags, tags)
@@ -89,7 +91,13 @@ def scan_records(dump: DumpFile) -> Records:
         raise DamagedDump(position, f"0x{dump.data[position]:02x} is not a record's tag")
     tags, starts, ends = np.concatenate(blocks).T
     unfinished = Tag.HEAP_DUMP_SEGMENT in tags and Tag.HEAP_DUMP_END not in tags
-    return Records(tags, starts, ends, truncated=status == _CUT_SHORT or unfinished)
+    # The hprof agent of old JDKs appends a heap each time it is asked for one.
+    is_heap = np.isin(tags, (Tag.HEAP_DUMP, Tag.HEAP_DUMP_SEGMENT))
+    closes = np.isin(tags, (Tag.HEAP_DUMP, Tag.HEAP_DUMP_END))
+    heap_number = np.cumsum(closes) - closes
+    heaps = np.unique(heap_number[is_heap])
+    kept = ~is_heap | np.isin(heap_number, heaps[:1])
+    return Records(tags[kept], starts[kept], ends[kept], status == _CUT_SHORT or unfinished, len(heaps))
 
 
 @inlined
@@ -181,10 +189,6 @@ class HeapScanner:
         self._dump = dump
         self._truncated = records.truncated
         self._starts, self._ends = records.bodies(Tag.HEAP_DUMP, Tag.HEAP_DUMP_SEGMENT)
-        whole_heaps = records.starts[records.tags == Tag.HEAP_DUMP]
-        if len(whole_heaps) > 1:  # the old hprof agent appends a heap each time it is asked: take the last
-            latest = self._starts >= whole_heaps[-1]
-            self._starts, self._ends = self._starts[latest], self._ends[latest]
         self._fixed_sizes = np.zeros(256, np.int64)
         for tag, (ids, other_bytes) in FIXED_SUB_RECORDS.items():
             self._fixed_sizes[tag] = 1 + ids * dump.id_size + other_bytes

@@ -88,7 +88,7 @@ def thread_blocks(threads: list[ThreadInfo]) -> list[Block]:
             lines += [
                 Line(f"{size(local.retained_bytes)} {local.class_name}", str(local.id), 2)
                 for local in frame.locals[:_LOCALS_SHOWN]
-                if local.retained_bytes >= _SMALLEST_LOCAL
+                if local.retained_bytes >= _SMALLEST_LOCAL and local.id != first.id
             ]
         if lines:
             blocks.append(Listing(lines))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """Yields a function to call with the current stage and how much of it is done. The bar shows from the first call."""
+    """Yields a function to call with the current stage and how much of it is done. The first call shows the bar."""
     if not sys.stderr.isatty():
         yield lambda stage, done: None
         return
