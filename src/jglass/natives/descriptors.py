@@ -96,6 +96,15 @@ class Descriptors:
         self.forget(fd)
         os.dup2(by, fd, inheritable=fd <= 2)
 
+    def hang_up(self, fd: int) -> None:
+        """Closes the file but keeps its number taken, for threads that are about to use it."""
+        from _socket import socketpair
+
+        ended, peer = socketpair()
+        peer.close()
+        self.replace(fd, ended.fileno())
+        ended.close()
+
     def forget(self, fd: int) -> None:
         """The number is about to mean another file, or none."""
         self._kinds.pop(fd, None)

@@ -63,6 +63,20 @@ def from_os(name: bytes) -> str:
     return name.decode(_ENCODING, "replace")
 
 
+def set_echo(on: bool) -> bool:
+    """Whether the terminal shows what is typed. Gives the old setting."""
+    import termios
+
+    try:
+        settings = termios.tcgetattr(0)
+        modes = settings[3]
+        settings[3] = modes | termios.ECHO if on else modes & ~termios.ECHO
+        termios.tcsetattr(0, termios.TCSANOW, settings)
+    except termios.error as error:
+        raise Throw(IO_EXCEPTION, error.args[1]) from None
+    return bool(modes & termios.ECHO)
+
+
 class Raising:
     """Within `with`, an `OSError` becomes this Java exception. `{}` in the message stands for `strerror`'s text."""
 
