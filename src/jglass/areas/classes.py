@@ -53,6 +53,8 @@ class Module:
         self.loader = loader
         self.weak_object: WeakHandle | None = None
         self.is_open = name is None
+        self.version: str | None = None
+        self.location: str | None = None
         self.reads: set[Module | None] = set()
         """None stands for all unnamed modules."""
         self.exports: dict[str, set[Module | str]] = {}

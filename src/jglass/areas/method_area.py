@@ -54,5 +54,5 @@ class MethodArea:
             remove_root(root.slot)
         for block in klass.blocks:
             self.arena.free(*block)
-        # Python's own collector is off, so the cycles are broken here.
+        # Breaking the cycles frees the Python objects now, not at some later collection of Python's.
         vars(klass).clear()

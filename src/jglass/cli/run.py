@@ -1,5 +1,6 @@
 """`jglass run`. Its start-up is timed, so nothing on this path imports click, rich or numpy."""
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -24,7 +25,9 @@ def run(argv: Sequence[str]) -> NoReturn:
         status = 1
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    sys.exit(status)
+    # The VM's threads and mappings need no tearing down, and Python would be slow about it.
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def _launch(argv: Sequence[str]) -> int:

@@ -47,7 +47,7 @@ class ClassCreator:
         record.modifiers = next((row[3] for row in file.inner_classes if row[0] == file.name), file.access)
         record.modifiers &= 0x7FFF & ~flags.ACC_SUPER
         record.flags = layout.CLASS_INTERFACE if klass.is_interface else 0
-        if (superclass and superclass.record.flags & layout.CLASS_CLONEABLE) or (any(each.name == "java/lang/Cloneable" for each in klass.supertypes) and record.shape < layout.SHAPE_SOFT):
+        if record.shape < layout.SHAPE_SOFT and any(each.name == "java/lang/Cloneable" for each in klass.supertypes):
             record.flags |= layout.CLASS_CLONEABLE
         finalize = klass.declared_method("finalize()V")
         if finalize and finalize.info.code:

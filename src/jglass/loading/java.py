@@ -81,6 +81,11 @@ class Java:
         elements = [self.value(element, descriptor[1:]) for element in value]
         return self._objects.array_of(self._loaders.load(descriptor, self._loaders.boot), elements)
 
+    def direct_buffer(self, address: int, size: int) -> Handle:
+        """A `ByteBuffer` over native memory that it does not own."""
+        klass = self.klass("java/nio/DirectByteBuffer")
+        return self.new(klass, "(JI)V" if klass.declared_method("<init>(JI)V") else "(JJ)V", address, size)
+
     def box(self, value: Any, kind: str) -> Handle | None:
         """A value of any of `ZBCSIJFDLV` as an object."""
         if kind not in BOXES:

@@ -40,6 +40,7 @@ class Hidden(NamedTuple):
 
     nest_host: Class | None
     strong: bool
+    name: str | None
 
 
 class ClassLoaders:
@@ -153,17 +154,17 @@ class ClassLoaders:
         file = self._parse(data, loader, name, hidden)
         if not loader.trusted and self._main_source is None:
             self._main_source = source or ""
-        supertypes = self._load_supertypes(file, loader)
+        java_name, supertypes = file.name.replace("/", "."), self._load_supertypes(file, loader)
         pinned = [Handle(each.mirror.reference) for each in supertypes if not each.permanent]
         if not hidden and file.name in loader.classes:
             raise Throw(
                 "LinkageError",
-                f"loader {describe_loader(loader)} attempted duplicate class definition for {file.name.replace('/', '.')}.",
+                f"loader {describe_loader(loader)} attempted duplicate class definition for {java_name}.",
             )
         superclass = supertypes.pop(0) if file.super_name else None
         shared = loader is self.boot and (hidden or file.name in self._shared_classes)
         charge = 0 if shared else footprint(file, superclass.virtual_count if superclass else 0)
-        self._method_area.charge(charge, f"class {file.name.replace('/', '.')}")
+        self._method_area.charge(charge, f"class {java_name}")
         permanent = loader.permanent and not (hidden and not hidden.strong and self._settings.class_unloading)
         klass = self._creator.instance_class(file, loader, superclass, supertypes, permanent)
         klass.source, klass.charged = source, charge
@@ -217,7 +218,7 @@ class ClassLoaders:
 
     def _hide(self, klass: Class, hidden: Hidden) -> None:
         self._hidden_made += 1
-        klass.name = f"{klass.name}+{self._hidden_made:#018x}"
+        klass.name = f"{hidden.name or klass.name}+{self._hidden_made:#018x}"
         klass.descriptor = f"L{klass.name};"
         klass.is_hidden = True
         klass.record.flags |= layout.CLASS_HIDDEN

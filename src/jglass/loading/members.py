@@ -84,7 +84,8 @@ def concrete(candidates: list[Method], receiver: Class, resolved: Method) -> Met
         raise Throw(
             "AbstractMethodError",
             f"Receiver class {receiver.java_name} does not define or inherit an implementation of the resolved method "
-            f"'{abstract}{describe_signature(resolved.name, resolved.descriptor)}' of {owner} {resolved.klass.java_name}.",
+            f"'{abstract}{describe_signature(resolved.name, resolved.descriptor)}' "
+            f"of {owner} {resolved.klass.java_name}.",
         )
     return methods[0]
 

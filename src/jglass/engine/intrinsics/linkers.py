@@ -4,13 +4,13 @@ Each finds the method to run from its first or last argument, and that method ta
 """
 
 from collections.abc import Callable
-from functools import partial
 
 from jglass.areas.layout import STATE_ADDRESS, StateRecord
 from jglass.codegen.values import Value
-from jglass.engine.bytecodes.calls import select
+from jglass.engine.exits import Exit
 from jglass.engine.frame import Checks
 from jglass.engine.operations.objects import class_of, load_field, metadata
+from jglass.engine.operations.types import either_method
 
 
 def _follow(call: Checks, letter: str, holder: Value, offset: str) -> Value:
@@ -30,15 +30,18 @@ def link_to_special(call: Checks, receiver: Value, member: Value) -> Value:
     return link_to_static(call, call.not_null(receiver), member)
 
 
-def link_to_selected(interface: bool, call: Checks, receiver: Value, member: Value) -> Value:
-    method = link_to_special(call, receiver, member)
-    return select(call, class_of(receiver), method, interface)
+def link_to_selected(call: Checks, receiver: Value, member: Value) -> Value:
+    """The library takes a default method that a class inherits for a virtual one, so either table may hold it."""
+    method, klass = link_to_special(call, receiver, member), class_of(receiver)
+    target = either_method(klass, method)
+    call.require(target.differs(0), Exit.SELECT, klass, method)
+    return target
 
 
 LINKERS: dict[str, Callable[[Checks, Value, Value], Value]] = {
     "invokeBasic": invoke_basic,
     "linkToStatic": link_to_static,
     "linkToSpecial": link_to_special,
-    "linkToVirtual": partial(link_to_selected, False),
-    "linkToInterface": partial(link_to_selected, True),
+    "linkToVirtual": link_to_selected,
+    "linkToInterface": link_to_selected,
 }

@@ -1,6 +1,6 @@
 """Subtype checks and method selection."""
 
-from jglass.areas.layout import ClassRecord
+from jglass.areas.layout import ClassRecord, MethodRecord
 from jglass.codegen.values import BOOL, INT, Value
 from jglass.engine.operations import Effect, JavaCode, operation
 from jglass.engine.operations.objects import class_of
@@ -51,3 +51,15 @@ def interface_method(code: JavaCode, klass: Value, method: Value) -> Value:
         code.jump_if(key.equals(0), found)
         place.set((place + 8) & mask)
     return code.load(INT, table + 4, place, "interface table")
+
+
+@operation(Effect.READS, INT)
+def either_method(code: JavaCode, klass: Value, method: Value) -> Value:
+    """`virtual_method` or `interface_method`, whichever the method needs."""
+    target = code.variable(code.view(MethodRecord, method).selector)
+    with code.block() as done:
+        with code.when(target.equals(0)):
+            target.set(interface_method(klass, method))
+            code.jump(done)
+        target.set(virtual_method(klass, target))
+    return target.get()

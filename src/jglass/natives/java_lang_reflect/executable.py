@@ -1,0 +1,35 @@
+"""The attributes that reflection reads only on demand."""
+
+from dataclasses import dataclass
+
+from jglass.areas.handles import Handle
+from jglass.natives.reflected import Reflected, field_of, method_of
+from jglass.natives.registry import native
+
+_TYPE_ANNOTATIONS = "RuntimeVisibleTypeAnnotations"
+
+
+@dataclass(frozen=True)
+class MemberNatives:
+    reflected: Reflected
+
+    @native("java/lang/reflect/Executable", "getParameters0()[Ljava/lang/reflect/Parameter;")
+    def parameters(self, this: Handle) -> list[Handle] | None:
+        parameters = method_of(this).info.parameters
+        if parameters is None:
+            return None
+        return [
+            self.reflected.make(
+                "java/lang/reflect/Parameter", name=name, modifiers=access, executable=this, index=index
+            )
+            for index, (name, access) in enumerate(parameters)
+        ]
+
+    @native("java/lang/reflect/Executable", "getTypeAnnotationBytes0()[B")
+    def method_type_annotations(self, this: Handle) -> bytes | None:
+        return method_of(this).info.attribute(_TYPE_ANNOTATIONS)
+
+    @native("java/lang/reflect/Field", "getTypeAnnotationBytes0()[B")
+    def field_type_annotations(self, this: Handle) -> bytes | None:
+        info = field_of(this).info
+        return info and info.attribute(_TYPE_ANNOTATIONS)

@@ -1,0 +1,113 @@
+"""The main thread: starts the JDK's library as HotSpot does, runs the program, and shuts down."""
+
+import gc
+from contextlib import suppress
+from dataclasses import dataclass
+
+from jglass.areas.classes import class_of_mirror
+from jglass.areas.handles import Handle
+from jglass.areas.objects import text_of
+from jglass.areas.state import state
+from jglass.areas.throwing import JavaError, Throw, Thrown
+from jglass.codegen.memory import PAGE
+from jglass.engine.throwables import Throwables, frames_of
+from jglass.gc.collector import SerialCollector
+from jglass.loading.java import Java
+from jglass.loading.loaders import ClassLoaders
+from jglass.threads.lifecycle import Threads
+from jglass.threads.scheduler import Scheduler
+from jglass.vm.options import LaunchMode, Options
+
+_SYSTEM = "java/lang/System"
+_LAUNCH_MODES = {LaunchMode.CLASS: 1, LaunchMode.JAR: 2, LaunchMode.MODULE: 3}
+_OFFSETS = {
+    "referent_offset": ("java/lang/ref/Reference", "referent"),
+    "discovered_offset": ("java/lang/ref/Reference", "discovered"),
+    "next_offset": ("java/lang/ref/Reference", "next"),
+    "soft_timestamp_offset": ("java/lang/ref/SoftReference", "timestamp"),
+    "handle_form_offset": ("java/lang/invoke/MethodHandle", "form"),
+    "form_entry_offset": ("java/lang/invoke/LambdaForm", "vmentry"),
+    "member_target_offset": ("java/lang/invoke/MemberName", "<target>"),
+}
+"""The fields that generated code reads, by where the state keeps their offsets."""
+
+
+@dataclass(frozen=True)
+class Boot:
+    options: Options
+    java: Java
+    loaders: ClassLoaders
+    collector: SerialCollector
+    throwables: Throwables
+    threads: Threads
+    scheduler: Scheduler
+
+    def run(self) -> None:
+        try:
+            self._load_core()
+            main_group = self._start_library()
+        except JavaError as error:
+            print(f"Error occurred during initialization of VM\n{_describe(error)}", flush=True)
+            self.scheduler.halt(1)
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 50)
+        gc.enable()
+        succeeded = self.threads.run_to_end(self._launch)
+        self.threads.wait_for_user_threads()
+        with suppress(JavaError):
+            self.threads.attach("DestroyJavaVM", main_group, daemon=False)
+            self.java.call_static("java/lang/Shutdown", "shutdown()V")
+        self.scheduler.halt(0 if succeeded else 1)
+
+    def _load_core(self) -> None:
+        self.loaders.load_core()
+        for word, (owner, field) in _OFFSETS.items():
+            setattr(state, word, self.loaders.load(owner, self.loaders.boot).instance_fields[field].offset)
+        self.collector.enabled = True
+
+    def _start_library(self) -> Handle:
+        java = self.java
+        java.klass("java/lang/String")["COMPACT_STRINGS"] = True
+        for name in (_SYSTEM, "java/lang/Class"):
+            java.klass(name)
+        self.threads.system_group = java.new("java/lang/ThreadGroup")
+        group_constructor = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
+        main_group = java.new("java/lang/ThreadGroup", group_constructor, None, self.threads.system_group, "main")
+        constants = java.klass("jdk/internal/misc/UnsafeConstants")
+        constants["ADDRESS_SIZE0"], constants["PAGE_SIZE"], constants["UNALIGNED_ACCESS"] = 8, PAGE, True
+        self.threads.attach("main", main_group, daemon=False)
+        for name in ("java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"):
+            java.klass(name)
+        java.call_static(_SYSTEM, "initPhase1()V")
+        self.throwables.prepare()
+        for name in ("MethodHandle", "MemberName", "MethodHandleNatives"):
+            java.klass(f"java/lang/invoke/{name}")
+        if java.call_static(_SYSTEM, "initPhase2(ZZ)I", False, False):
+            self.scheduler.halt(1)
+        java.call_static(_SYSTEM, "initPhase3()V")
+        return main_group
+
+    def _launch(self) -> None:
+        options, java = self.options, self.java
+        check = "checkAndLoadMain(ZILjava/lang/String;)Ljava/lang/Class;"
+        mirror = java.call_static(
+            "sun/launcher/LauncherHelper", check, True, _LAUNCH_MODES[options.mode], options.target
+        )
+        java.call_static(class_of_mirror(mirror), "main([Ljava/lang/String;)V", options.arguments)
+
+
+def _describe(error: JavaError) -> str:
+    """As a stack trace, without the library, which has failed to start."""
+    if isinstance(error, Throw):
+        return str(error).replace("/", ".", 2) + (f"\nCaused by: {_describe(error.cause)}" if error.cause else "")
+    assert isinstance(error, Thrown)
+    throwable = error.throwable
+    message, cause = throwable["detailMessage"], throwable["cause"]
+    lines = [throwable.klass.java_name + (f": {text_of(message)}" if message else "")]
+    for method, bci in frames_of(throwable["backtrace"], throwable["depth"]):
+        lines.append(
+            f"\tat {method.klass.java_name}.{method.name}({method.klass.file.source_file}:{method.line_of(bci)})"
+        )
+    if cause and cause != throwable:
+        lines.append(f"Caused by: {_describe(Thrown(cause))}")
+    return "\n".join(lines)

@@ -1,0 +1,206 @@
+"""Assembles the VM from its parts."""
+
+import faulthandler
+import gc
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from jglass.errors import JglassError
+
+if sys.platform != "linux" or os.uname().machine != "x86_64":
+    raise JglassError("the VM runs only on Linux on x86-64; the dump analyser runs anywhere")
+
+from jglass.areas.budget import Budget
+from jglass.areas.classes import Class, methods_by_address
+from jglass.areas.direct_memory import DirectMemory
+from jglass.areas.handles import Handle, access
+from jglass.areas.heap import Heap
+from jglass.areas.log import Log, open_target
+from jglass.areas.method_area import MethodArea
+from jglass.areas.objects import Objects
+from jglass.areas.sites import Sites
+from jglass.areas.stacks import Stacks
+from jglass.areas.state import running, state
+from jglass.areas.string_pool import StringPool
+from jglass.areas.walker import Walker
+from jglass.classfile.jimage import JImage
+from jglass.classfile.model import ClassFile
+from jglass.codegen.arena import Arena
+from jglass.codegen.linker import Linker
+from jglass.codegen.memory import MIB, u32
+from jglass.engine.callers import Callers
+from jglass.engine.decoder import Decoder
+from jglass.engine.executor import Executor
+from jglass.engine.exits import Exit
+from jglass.engine.interpreter import interpreter_object
+from jglass.engine.quickening import Quickener
+from jglass.engine.throwables import Throwables
+from jglass.engine.traps import Traps
+from jglass.gc import log as gc_log
+from jglass.gc.collector import SerialCollector
+from jglass.gc.dead_locals import DeadLocals
+from jglass.gc.events import Collection, Kind, Outcome
+from jglass.gc.settings import Settings
+from jglass.loading.access import may_access_anything
+from jglass.loading.boot_path import BootPath
+from jglass.loading.dynamic import DynamicResolver
+from jglass.loading.initialization import Initializer
+from jglass.loading.java import Java
+from jglass.loading.loaders import ClassLoaders, LoadingSettings
+from jglass.loading.resolution import Resolver
+from jglass.natives.java_lang_ref.reference import PENDING_REFERENCES
+from jglass.natives.registry import Natives
+from jglass.threads.events import Clock
+from jglass.threads.lifecycle import Threads
+from jglass.threads.monitors import Monitors
+from jglass.threads.scheduler import Scheduler
+from jglass.vm.boot import Boot
+from jglass.vm.crash import report_crash
+from jglass.vm.jdk import Jdk
+from jglass.vm.options import Era, ObjectAccess, Options, Verification
+
+_NEVER = (1 << 31) - 1
+_CLASS_FILE_VERSION_BASE = 44
+
+
+def run(options: Options, jdk: Jdk) -> int:
+    """Runs a program to its end, and gives its exit status. A process can do this once."""
+    gc.disable()  # Booting makes many objects and no garbage.
+    faulthandler.enable()  # It also gives signals a stack of their own: a Java stack may be nearly full.
+    sys.setrecursionlimit(20_000)
+    machine = Machine(options, jdk)
+    try:
+        status = machine.run()
+    except JglassError:
+        raise
+    except Exception as error:
+        return report_crash(error, options, jdk, machine.natives.part(Callers))
+    for finish in machine.at_exit:
+        finish()
+    return status
+
+
+class Machine:
+    """Only wires the parts together. A part is given the others that it needs, never the machine."""
+
+    def __init__(self, options: Options, jdk: Jdk) -> None:
+        self.options, self.jdk = options, jdk
+        self.at_exit: list[Callable[[], None]] = []
+        self.log = Log(options.logs)
+        access.through_handles = options.object_access is ObjectAccess.HANDLE
+        state.hash_seed = (0x9E3779B9 * (options.seed + 1)) & 0xFFFFFFFF or 1
+        self._make_areas()
+        self._make_engine()
+        self._connect_collector()
+
+    def _make_areas(self) -> None:
+        options = self.options
+        self.linker = Linker(Arena(4 * MIB, executable=True))
+        self.symbols = self.linker.link_shared(interpreter_object(access.through_handles))
+        self.budget = Budget(options.process_memory)
+        self.budget.take(options.heap.maximum)
+        self.heap = Heap(options.heap, options.survivor_ratio, options.pretenure_size_threshold)
+        self.stacks = Stacks(self.budget)
+        self.walker = Walker(self.linker)
+        self.collector = SerialCollector(self.heap, self.linker, self.stacks.records, Settings.of(options))
+        name = "Metaspace" if options.era is Era.MODERN else "PermGen space"
+        self.method_area = MethodArea(
+            self.collector, self.budget, name, options.method_area_initial, options.method_area_maximum
+        )
+        self.objects = Objects(self.collector)
+        self.string_pool = StringPool(self.objects)
+        self.direct_memory = DirectMemory(self.budget)
+        self.sites = Sites()
+
+    def _make_engine(self) -> None:
+        options, objects, pool = self.options, self.objects, self.string_pool
+        self.executor = executor = Executor(self.symbols)
+        self.scheduler = Scheduler(self.stacks, Clock())
+        self.monitors = Monitors(self.scheduler)
+        boot_path = BootPath(JImage(self.jdk.modules), options.boot_class_path)
+        settings = LoadingSettings(options.class_unloading, self._shared_classes, self._check_format)
+        self.loaders = loaders = ClassLoaders(boot_path, self.method_area, objects, executor, settings)
+        initializer = Initializer(executor, self.scheduler, pool, self._verify)
+        self.java = java = Java(loaders, initializer, objects, executor)
+        resolver = Resolver(loaders)
+        dynamic = DynamicResolver(java, loaders, resolver, pool)
+        self.throwables = Throwables(java, objects, pool, self.heap, self.walker, options.max_java_stack_trace_depth)
+        executor.throwable_for = self.throwables.make
+        no_room = "unable to create new native thread"
+        if options.era is Era.MODERN:
+            no_room = "unable to create native thread: possibly out of memory or process/resource limits reached"
+        self.threads = Threads(
+            self.scheduler, self.monitors, self.stacks, java, self.throwables.make, options.stack_size, no_room
+        )
+        parts = [part for part in vars(self).values() if type(part).__module__.startswith("jglass.")]
+        self.natives = Natives([*parts, initializer, resolver, dynamic, Callers(self.walker)])
+        self.method_area.listeners.append(self.natives)
+
+        self.decoder = Decoder(self.symbols, _NEVER)
+        quickener = Quickener(self.symbols, loaders, resolver, dynamic, self.sites)
+        executor.handlers = Traps(self.decoder, quickener, resolver, initializer, objects, java).handlers() | {
+            Exit.NATIVE: self.natives.call,
+            Exit.POLL: self._poll,
+            Exit.MONITOR_ENTER: partial(_on_object, self.monitors.enter),
+            Exit.MONITOR_EXIT: partial(_on_object, self.monitors.exit),
+        }
+
+    def _poll(self) -> None:
+        methods_by_address[u32[running.frame >> 2]].record.countdown = _NEVER
+        self.throwables.restock()
+        self.scheduler.poll()
+
+    def _connect_collector(self) -> None:
+        collector, options = self.collector, self.options
+        dead_locals = DeadLocals(self.walker)
+        self.method_area.listeners.append(dead_locals)
+
+        def clear_dead_locals() -> None:
+            for thread in self.scheduler.threads.values():
+                dead_locals.clear(thread.stack.record.frame)
+
+        collector.before_full.append(clear_dead_locals)
+        collector.after.append(self._after_collection)
+        name = "Metaspace" if options.era is Era.MODERN else "Perm"
+        usage = gc_log.MethodArea(name, lambda: (self.method_area.used, self.method_area.used))
+        self.at_exit.append(gc_log.UnifiedGcLog(collector, self.log, usage).at_exit)
+        if options.classic_gc_log:
+            details = options.classic_gc_log == "details"
+            self.at_exit.append(gc_log.ClassicGcLog(collector, open_target("stdout"), usage, details).at_exit)
+
+    def _after_collection(self, collection: Collection) -> None:
+        if collection.outcome is not Outcome.DONE:
+            return
+        self.monitors.objects_moved()
+        if collection.kind is Kind.FULL:
+            self.string_pool.sweep()
+            self.loaders.unload_dead_classes()
+        self.loaders.boot.classes["java/lang/ref/SoftReference"]["clock"] = self.collector.soft_clock
+        if state.pending_references:
+            self.scheduler.wake(PENDING_REFERENCES)
+
+    def _shared_classes(self) -> frozenset[str]:
+        listing = self.jdk.home / "lib" / "classlist"
+        return frozenset(listing.read_text().split()) if listing.exists() else frozenset()
+
+    def _check_format(self, file: ClassFile) -> None:
+        from jglass.classfile.format_check import check_format
+
+        check_format(file, self.jdk.version + _CLASS_FILE_VERSION_BASE, self.options.enable_preview)
+
+    def _verify(self, klass: Class) -> None:
+        mode = self.options.verification
+        if mode is Verification.ALL or (mode is Verification.REMOTE and not may_access_anything(klass)):
+            from jglass.loading.verification import verify_class
+
+            verify_class(self.loaders, klass)
+
+    def run(self) -> int:
+        self.threads.spawn(self.natives.part(Boot).run)
+        return self.scheduler.run()
+
+
+def _on_object(action: Callable[[Handle], None]) -> None:
+    action(Handle(state.exit_a))
