@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from jglass.errors import JglassError
-from jglass.vm.jdk import find_jdk
+from jglass.jdk import find_jdk
 
 _USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 FETCHED = Path(os.environ.get("JGLASS_TEST_DEPS") or _USER_CACHE / "jglass-test-deps")

@@ -6,7 +6,7 @@ from jglass.areas.heap import Heap
 from jglass.areas.state import state
 from jglass.codegen.memory import GIB, KIB, MIB
 from jglass.errors import JglassError
-from jglass.vm.options import HeapSizes
+from jglass.options import HeapSizes
 
 
 def test_twenty_megabytes_are_divided_as_on_hotspot():

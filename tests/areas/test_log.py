@@ -2,7 +2,7 @@ import os
 import re
 
 from jglass.areas.log import Log
-from jglass.vm.options import LogOutput, LogSelection
+from jglass.options import LogOutput, LogSelection
 
 LOADS = (LogSelection(frozenset({"class", "load"})),)
 

@@ -10,7 +10,7 @@ from jglass.cli.argument_files import read_argument_file
 from jglass.cli.java_command import parse
 from jglass.cli.refusals import Refusal
 from jglass.errors import JglassError
-from jglass.vm.options import GB, KB, MB, AllocationFault, Era, LaunchMode
+from jglass.options import GB, KB, MB, AllocationFault, Era, LaunchMode
 from tests import dependencies, harness
 
 
@@ -211,5 +211,5 @@ def test_java_home_starts_jglass_and_spares_a_real_java(tmp_path):
 def test_launcher_imports_nothing_heavy():
     code = "import sys; from jglass.cli.run import parse; parse(sys.argv[1:]); print(*sys.modules)"
     loaded = harness.run_command([sys.executable, "-c", code, "--jdk", dependencies.jdk().home, "A"]).stdout.split()
-    assert "jglass.vm.options" in loaded
+    assert "jglass.options" in loaded
     assert not {"click", "rich", "numpy", "numba", "subprocess"} & set(loaded)

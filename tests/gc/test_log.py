@@ -5,7 +5,7 @@ import pytest
 from jglass.areas.log import Log
 from jglass.codegen.memory import KIB, MIB
 from jglass.gc.log import ClassicGcLog, MethodArea, UnifiedGcLog
-from jglass.vm.options import LogOutput, LogSelection
+from jglass.options import LogOutput, LogSelection
 
 METASPACE = MethodArea("Metaspace", lambda: (126 * KIB, 320 * KIB))
 

@@ -17,7 +17,7 @@ from jglass.codegen.linker import Linker
 from jglass.codegen.memory import KIB, MIB, align, u32
 from jglass.gc.collector import SerialCollector
 from jglass.gc.settings import Settings
-from jglass.vm.options import HeapSizes
+from jglass.options import HeapSizes
 
 REFERENT, NEXT, DISCOVERED, TIMESTAMP = 12, 16, 20, 24
 STATICS = 32

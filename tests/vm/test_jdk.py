@@ -1,7 +1,7 @@
 import pytest
 
 from jglass.errors import JglassError
-from jglass.vm.jdk import find_jdk
+from jglass.jdk import find_jdk
 
 
 def library_only(home, version):

@@ -8,7 +8,7 @@ from jglass.cli import own_options
 from jglass.cli.argument_files import read_argument_file, split_quoted
 from jglass.cli.refusals import Refusal
 from jglass.errors import JglassError
-from jglass.vm.options import LaunchMode
+from jglass.options import LaunchMode
 
 HELP_OPTIONS = ("--help", "-help", "-h", "-?", "-X", "--help-extra")
 VERSION_OPTIONS = ("-version", "--version", "-fullversion", "--full-version")

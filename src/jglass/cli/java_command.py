@@ -10,8 +10,8 @@ from jglass.cli.command_line import HELP_OPTIONS, CommandLine
 from jglass.cli.refusals import Refusal, bad_initialization, log_warning, note
 from jglass.cli.vm_arguments import VmArguments, variable_options
 from jglass.cli.xx_flags import Flags
-from jglass.vm.jdk import Jdk, find_jdk
-from jglass.vm.options import Era, LaunchMode, ObjectAccess, Options, Verification
+from jglass.jdk import Jdk, find_jdk
+from jglass.options import Era, LaunchMode, ObjectAccess, Options, Verification
 
 # The VM options that javac must see too, for a source file.
 _SHARED_WITH_JAVAC = (

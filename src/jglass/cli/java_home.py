@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from jglass.errors import JglassError
-from jglass.vm.jdk import find_jdk
+from jglass.jdk import find_jdk
 
 _HEADER = b"#!/bin/sh\n# Made by `jglass java-home`.\n"
 

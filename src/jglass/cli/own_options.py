@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from jglass.cli.xx_flags import parse_size
 from jglass.errors import JglassError
-from jglass.vm.options import AllocationFault, Era, ObjectAccess
+from jglass.options import AllocationFault, Era, ObjectAccess
 
 
 class OwnOption(NamedTuple):

@@ -1,7 +1,7 @@
 """What `jglass run --help` and `-version` print."""
 
 from jglass.cli.own_options import OPTIONS
-from jglass.vm.jdk import Jdk
+from jglass.jdk import Jdk
 
 _USAGE = """\
 Usage: jglass run [options] (Main | Main.java | -jar app.jar | -m module/Main) [args]

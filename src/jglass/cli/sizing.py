@@ -6,7 +6,7 @@ from pathlib import Path
 from jglass.cli.refusals import bad_initialization, bad_option, log_warning, note
 from jglass.cli.xx_flags import UNLIMITED, Flags
 from jglass.errors import JglassError
-from jglass.vm.options import GB, KB, MB, Era, HeapSizes
+from jglass.options import GB, KB, MB, Era, HeapSizes
 
 LARGEST_HEAP = 31 * GB  # a reference is 32 bits, scaled by 8
 SMALLEST_STACK = 96 * KB

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from jglass.cachedir import cache_folder
 from jglass.cli.refusals import Refusal
 from jglass.errors import JglassError
-from jglass.vm.jdk import Jdk
+from jglass.jdk import Jdk
 
 # They are meant for the program, and could stop javac's own JVM from starting.
 _OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS")

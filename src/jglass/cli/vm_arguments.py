@@ -12,7 +12,7 @@ from jglass.cli.refusals import Refusal, bad_option, vm_warning
 from jglass.cli.xlog import Logs
 from jglass.cli.xx_flags import Flags, UnknownFlag, parse_size, unrecognized
 from jglass.errors import JglassError
-from jglass.vm.options import GB, KB, Assertions
+from jglass.options import GB, KB, Assertions
 
 # The option's prefix, java's name for it, and the flags it sets.
 _SIZES = {

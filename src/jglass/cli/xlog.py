@@ -5,7 +5,7 @@ import re
 import time
 
 from jglass.cli.refusals import bad_option
-from jglass.vm.options import LOG_LEVELS, LogOutput, LogSelection
+from jglass.options import LOG_LEVELS, LogOutput, LogSelection
 
 # Every tag of JDK 17 to 25, so that a selection is refused only where java refuses it.
 _TAGS = """

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from jglass.cli.refusals import Refusal, bad_option
 from jglass.errors import JglassError
-from jglass.vm.options import GB, KB, MB
+from jglass.options import GB, KB, MB
 
 UNLIMITED = (1 << 64) - 1
 

@@ -14,9 +14,9 @@ from jglass.engine.throwables import Throwables, frames_of
 from jglass.gc.collector import SerialCollector
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders
+from jglass.options import LaunchMode, Options
 from jglass.threads.lifecycle import Threads
 from jglass.threads.scheduler import Scheduler
-from jglass.vm.options import LaunchMode, Options
 
 _SYSTEM = "java/lang/System"
 _LAUNCH_MODES = {LaunchMode.CLASS: 1, LaunchMode.JAR: 2, LaunchMode.MODULE: 3}

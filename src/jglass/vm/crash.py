@@ -4,8 +4,8 @@ import sys
 
 from jglass.areas.state import running
 from jglass.engine.callers import Callers
-from jglass.vm.jdk import Jdk
-from jglass.vm.options import Options
+from jglass.jdk import Jdk
+from jglass.options import Options
 
 INTERNAL_ERROR = 70
 

@@ -43,6 +43,7 @@ from jglass.gc.collector import SerialCollector
 from jglass.gc.dead_locals import DeadLocals
 from jglass.gc.events import Collection, Kind, Outcome
 from jglass.gc.settings import Settings
+from jglass.jdk import Jdk
 from jglass.loading.access import may_access_anything
 from jglass.loading.boot_path import BootPath
 from jglass.loading.dynamic import DynamicResolver
@@ -52,14 +53,13 @@ from jglass.loading.loaders import ClassLoaders, LoadingSettings
 from jglass.loading.resolution import Resolver
 from jglass.natives.java_lang_ref.reference import PENDING_REFERENCES
 from jglass.natives.registry import Natives
+from jglass.options import Era, ObjectAccess, Options, Verification
 from jglass.threads.events import Clock
 from jglass.threads.lifecycle import Threads
 from jglass.threads.monitors import Monitors
 from jglass.threads.scheduler import Scheduler
 from jglass.vm.boot import Boot
 from jglass.vm.crash import report_crash
-from jglass.vm.jdk import Jdk
-from jglass.vm.options import Era, ObjectAccess, Options, Verification
 
 _NEVER = (1 << 31) - 1
 _CLASS_FILE_VERSION_BASE = 44

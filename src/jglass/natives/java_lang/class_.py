@@ -14,7 +14,7 @@ from jglass.loading.loaders import ClassLoaders
 from jglass.loading.resolution import Resolver
 from jglass.natives.reflected import Reflected, attribute_of
 from jglass.natives.registry import native
-from jglass.vm.options import Options
+from jglass.options import Options
 
 CLASS = "java/lang/Class"
 

@@ -11,7 +11,7 @@ from jglass.loading.loaders import ClassLoaders, Hidden
 from jglass.loading.resolution import Resolver
 from jglass.natives.reflected import Reflected
 from jglass.natives.registry import native
-from jglass.vm.options import Options
+from jglass.options import Options
 
 LOADER = "java/lang/ClassLoader"
 _NAMED = "Ljava/lang/ClassLoader;Ljava/lang/String;"

@@ -10,8 +10,8 @@ from jglass.areas.throwing import Throw
 from jglass.gc.collector import SerialCollector
 from jglass.loading.java import Java
 from jglass.natives.registry import native
+from jglass.options import Options
 from jglass.threads.scheduler import Scheduler
-from jglass.vm.options import Options
 
 SYSTEM, RUNTIME = "java/lang/System", "java/lang/Runtime"
 

@@ -8,7 +8,7 @@ from jglass.areas.string_pool import StringPool
 from jglass.engine.throwables import Throwables, frames_of
 from jglass.loading.java import Java
 from jglass.natives.registry import native
-from jglass.vm.options import Options
+from jglass.options import Options
 
 ELEMENT = "java/lang/StackTraceElement"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from jglass.areas.handles import Handle
 from jglass.areas.throwing import Throw
+from jglass.jdk import Jdk
 from jglass.natives.registry import native
-from jglass.vm.jdk import Jdk
 
 LIBRARIES = "jdk/internal/loader/NativeLibraries"
 _LIBRARY = f"L{LIBRARIES}$NativeLibraryImpl;"

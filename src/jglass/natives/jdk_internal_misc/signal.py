@@ -9,9 +9,9 @@ from jglass.areas.throwing import JavaError
 from jglass.codegen.memory import MIB
 from jglass.loading.java import Java
 from jglass.natives.registry import native
+from jglass.options import Options
 from jglass.threads.lifecycle import Threads
 from jglass.threads.scheduler import Scheduler
-from jglass.vm.options import Options
 
 SIGNAL = "jdk/internal/misc/Signal"
 _DEFAULT, _IGNORE, _JAVA, _REFUSED = 0, 1, 2, -1

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from jglass.areas.handles import Handle
 from jglass.engine.callers import Callers
 from jglass.natives.registry import native
+from jglass.options import Options
 from jglass.threads.events import NANOSECONDS
 from jglass.threads.scheduler import Scheduler
-from jglass.vm.options import Options
 
 VM, CDS = "jdk/internal/misc/VM", "jdk/internal/misc/CDS"
 

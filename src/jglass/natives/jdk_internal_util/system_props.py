@@ -6,10 +6,10 @@ import pwd
 from contextlib import suppress
 from dataclasses import dataclass
 
+from jglass.jdk import Jdk
 from jglass.loading.java import Java
 from jglass.natives.registry import native
-from jglass.vm.jdk import Jdk
-from jglass.vm.options import Options
+from jglass.options import Options
 
 RAW = "jdk/internal/util/SystemProps$Raw"
 _SYSTEM_LIBRARIES = (
