@@ -11,7 +11,7 @@ AGES_ADDRESS = SPACES_ADDRESS + 0x400
 """For each age, the bytes of that age that the last young collection copied to the survivor space."""
 AGE_COUNT = 16
 QUEUE_ADDRESS = SPACES_ADDRESS + 0x500
-QUEUE_LENGTH = 16
+QUEUE_LENGTH = 64
 """Tracing prefetches this many objects ahead."""
 
 BLOCK_SHIFT = 9

@@ -7,7 +7,7 @@ mark the mirror, and the mirror marks the chain of roots that the class owns.
 from jglass.areas import layout
 from jglass.areas.layout import MARK_OFFSET, ROOT_LAST_OF_CLASS, ROOT_STRONG, ROOT_WEAK
 from jglass.areas.walker_kernels import methods, scope_count, scope_method
-from jglass.codegen.kernel_language import entry, fill_bytes, inline, kernel, long_at, prefetch, rare, word_at
+from jglass.codegen.kernel_language import entry, fill_bytes, inline, kernel, long_at, rare, word_at
 from jglass.gc.kernels.census import count
 from jglass.gc.kernels.objects import (
     STAYED,
@@ -16,6 +16,7 @@ from jglass.gc.kernels.objects import (
     classes,
     drain,
     each_strong_slot,
+    fetch_object,
     gc,
     push,
     put_off_long_array,
@@ -121,14 +122,9 @@ def _scan(address: int) -> None:
     word_at[reach_cell(address)] = gc.reach
 
 
-@inline
-def _fetch(address: int) -> None:
-    prefetch(address + 8)
-
-
 @rare
 def _trace() -> None:
-    drain(_fetch, _scan, _mark)
+    drain(fetch_object, _scan, _mark)
 
 
 @kernel

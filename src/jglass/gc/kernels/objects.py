@@ -5,7 +5,7 @@ from collections.abc import Callable
 from jglass.areas import layout
 from jglass.areas.layout import CARD_SHIFT, CARD_TABLE, ELEMENTS_OFFSET, ClassRecord, StateRecord
 from jglass.areas.walker_kernels import SlotVisitor
-from jglass.codegen.kernel_language import Records, build_option, byte_at, inline, long_at, record_at, word_at
+from jglass.codegen.kernel_language import Records, build_option, byte_at, inline, long_at, prefetch, record_at, word_at
 from jglass.codegen.records import offsets
 from jglass.gc.records import COLLECTOR_ADDRESS, LONG_ARRAY, QUEUE_ADDRESS, QUEUE_LENGTH, CollectorRecord
 
@@ -126,6 +126,13 @@ def push(value: int) -> None:
     top = gc.stack_top
     long_at[top] = value
     gc.stack_top = top + 8
+
+
+@inline
+def fetch_object(address: int) -> None:
+    """Half of all small objects straddle two cache lines."""
+    prefetch(address)
+    prefetch(address + 31)
 
 
 @inline

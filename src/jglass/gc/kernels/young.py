@@ -22,6 +22,7 @@ from jglass.gc.kernels.objects import (
     each_word,
     elements_end,
     end_of,
+    fetch_object,
     free_handle,
     gc,
     note_on_cards,
@@ -123,7 +124,7 @@ def _note_referent(address: int, shape: int) -> None:
 
 @inline
 def _fetch_target(slot: int) -> None:
-    prefetch(address_of(word_at[slot]) + 8)
+    fetch_object(address_of(word_at[slot]))
 
 
 @inline
