@@ -218,14 +218,14 @@ class IndexBuilder:
         search = searching.result()
         columns.release()
         self._progress("Finding dominators", 0.5)
-        columns.append("parent", parent)
-        columns.append("order", order[:strong])
-        del parent, order
-        finishing = pool.submit(search.finish, size_type)
         owned = scratch.zeros(len(objects), size_type)
         columns.read_into("words", owned)
-        ownership.add_up(columns["parent"], columns["order"], owned)
-        columns.release()
+        adding = pool.submit(ownership.add_up, parent, order[:strong], owned)
+        columns.append("parent", parent)
+        columns.append("order", order[:strong])
+        adding.result()
+        del parent, order  # the dominators need their room
+        finishing = pool.submit(search.finish, size_type)
         columns.append("owned", owned)
         del owned
         catalog.reach_totals = finishing.result()

@@ -10,9 +10,20 @@ import numpy as np
 from jglass.analysis.catalog import NO_NODE, Reach, References
 from jglass.analysis.columns import Columns, Scratch
 from jglass.hprof.file import Array
-from jglass.hprof.kernel import kernel, prefetch, search, wide
+from jglass.hprof.kernel import inlined, kernel, lower_bound, prefetch, search, wide
 
 _LOOK_AHEAD = 8
+
+
+@inlined
+def _source_of(first_edge: Array, edge: int) -> int:
+    return lower_bound(first_edge, edge + 1) - 1
+
+
+@inlined
+def _prefetch_targets(edges: Array, edge: int, end: int, column: Array) -> None:
+    for later in range(edge, min(end, edge + _LOOK_AHEAD)):
+        prefetch(column, edges[later])
 
 
 @kernel
@@ -40,31 +51,32 @@ def _number(
             if level and referents[seed - 1, 1] > level:
                 continue
             vertex = depth = edge = end = 0
-            node = wide(NO_NODE)
             while True:
                 if target < 0:
-                    referents[referent_count, 0] = ~target
-                    referents[referent_count, 1] = references.strengths[search(references.nodes, node)]
+                    source = search(references.nodes, _source_of(first_edge, edge - 1))
+                    referents[referent_count, 0], referents[referent_count, 1] = ~target, references.strengths[source]
                     referent_count += 1
                 elif number[target] == 0:
                     number[target], parent[count] = count, vertex
                     if first_edge[target] < first_edge[target + 1]:
-                        stack[depth, 0], stack[depth, 1] = edge, node + 1
-                        depth += 1
-                        vertex, node = count, wide(target)
-                        edge, end = wide(first_edge[node]), wide(first_edge[node + 1])
-                        for later in range(edge + 1, min(end, edge + _LOOK_AHEAD)):
-                            prefetch(number, edges[later])
+                        if edge < end:
+                            stack[depth, 0], stack[depth, 1], stack[depth, 2] = vertex, edge, end
+                            depth += 1
+                        vertex, edge, end = count, wide(first_edge[target]), wide(first_edge[target + 1])
+                        _prefetch_targets(edges, edge, end, number)
+                        _prefetch_targets(edges, edge, end, first_edge)
                     count += 1
                 elif number[target] >= level_start and number[target] != vertex:
                     joins[join_count, 0], joins[join_count, 1] = vertex, number[target]
                     join_count += 1
-                while edge == end and depth:
+                if edge == end:
+                    if depth == 0:
+                        break
                     depth -= 1
-                    vertex, edge, node = wide(parent[vertex]), wide(stack[depth, 0]), stack[depth, 1] - 1
-                    end = wide(first_edge[node + 1])
-                if depth == 0:
-                    break
+                    vertex, edge, end = wide(stack[depth, 0]), wide(stack[depth, 1]), wide(stack[depth, 2])
+                    if depth > 4 * _LOOK_AHEAD:  # what lies deep in the stack has left the cache
+                        prefetch(edges, stack[depth - 4, 1])
+                        _prefetch_targets(edges, wide(stack[depth - 2, 1]), wide(stack[depth - 2, 2]), number)
                 if edge + _LOOK_AHEAD < end:  # the elements of a large array lie all over the heap
                     prefetch(number, edges[edge + _LOOK_AHEAD])
                     prefetch(first_edge, edges[edge + _LOOK_AHEAD])
@@ -78,16 +90,30 @@ def _number(
 @kernel
 def _group_joins(joins: Array, forest: Array, sources: Array) -> None:
     """Sorts the joins' sources by target, and leaves where each target's start in the forest's second column."""
+    last = len(joins) - 1
     for join in range(len(joins)):
+        prefetch(forest, 2 * joins[min(join + 4 * _LOOK_AHEAD, last), 1])
         forest[joins[join, 1], 1] += 1
     total = 0
     for vertex in range(len(forest)):
         total += forest[vertex, 1]
         forest[vertex, 1] = total
     for join in range(len(joins)):
+        prefetch(forest, 2 * joins[min(join + 4 * _LOOK_AHEAD, last), 1])
+        prefetch(sources, forest[joins[min(join + 2 * _LOOK_AHEAD, last), 1], 1])
         target = joins[join, 1]
         forest[target, 1] -= 1
         sources[forest[target, 1]] = joins[join, 0]
+
+
+@inlined
+def _prefetch_paths(forest: Array, sources: Array, join: int, finished_after: int) -> None:
+    """The nearer a coming join is, the more of the path up from its source is asked for."""
+    for links in range(4):
+        vertex = wide(sources[join - (4 - links) * _LOOK_AHEAD])
+        for _ in range(links):
+            vertex = wide(forest[vertex, 0]) if vertex > finished_after else 0
+        prefetch(forest, 2 * vertex)
 
 
 @kernel
@@ -97,7 +123,9 @@ def _semidominators(parent: Array, sources: Array, forest: Array, semi: Array) -
     for vertex in range(len(forest) - 1, 0, -1):
         start = wide(forest[vertex, 1])
         least = wide(parent[vertex])
-        for join in range(start, end):
+        for join in range(end - 1, start - 1, -1):
+            if join >= 4 * _LOOK_AHEAD:
+                _prefetch_paths(forest, sources, join, vertex)
             source = wide(sources[join])
             if source > vertex:
                 # Compress the path from `source`: reverse its links going up, and point them at its top coming down.
@@ -179,7 +207,7 @@ class DominatorSearch:
         self._number = scratch.zeros(nodes, np.int32)
         self._parent = scratch.zeros(nodes + 1, np.int32)
         self._level_ends = np.zeros(Reach.GARBAGE, np.int64)
-        stack = scratch.pairs(nodes + 1, np.uint32)
+        stack = scratch.zeros(3 * (nodes + 1), np.uint32).reshape(-1, 3)
         joins = scratch.pairs(len(edges) + len(roots) + 1, np.int32)
         referents = scratch.pairs(len(references.nodes) + 1, np.int32)
         state = self._number, self._parent, stack, joins, referents, self._level_ends

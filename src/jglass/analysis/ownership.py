@@ -20,12 +20,19 @@ PASSING = ENTRY | SHARED
 
 
 @inlined
+def _prefetch_queued(first_edge: Array, edges: Array, parent: Array, queue: Array, head: int, tail: int) -> None:
+    if head + 3 * _LOOK_AHEAD < tail:
+        prefetch(first_edge, queue[head + 3 * _LOOK_AHEAD])
+        prefetch(edges, first_edge[queue[head + 2 * _LOOK_AHEAD]])
+        node = queue[head + _LOOK_AHEAD]
+        for edge in range(first_edge[node], min(first_edge[node + 1], first_edge[node] + _LOOK_AHEAD)):
+            prefetch(parent, edges[edge])
+
+
+@inlined
 def _spread(first_edge: Array, edges: Array, parent: Array, order: Array, head: int, tail: int) -> int:
     while head < tail:
-        if head + 2 * _LOOK_AHEAD < tail:
-            prefetch(first_edge, order[head + 2 * _LOOK_AHEAD])
-            prefetch(parent, order[head + 2 * _LOOK_AHEAD])
-            prefetch(edges, first_edge[order[head + _LOOK_AHEAD]])
+        _prefetch_queued(first_edge, edges, parent, order, head, tail)
         node = order[head]
         head += 1
         for edge in range(first_edge[node], first_edge[node + 1]):
@@ -95,6 +102,7 @@ def gather_elements(
     found[0] = start
     head, tail, back = 0, 1, len(found)
     while head < tail < back:
+        _prefetch_queued(first_edge, edges, parent, found, head, tail)
         node = found[head]
         head += 1
         for edge in range(first_edge[node], first_edge[node + 1]):

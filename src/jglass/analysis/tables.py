@@ -11,7 +11,7 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from jglass.analysis.catalog import NO_NODE, WORD, Reach, referent_strength
+from jglass.analysis.catalog import WORD, Reach, referent_strength
 from jglass.analysis.graph import Graph, batches
 from jglass.analysis.results import ObjectId, Progress, QueryResult
 from jglass.analysis.roots import class_references
@@ -100,10 +100,10 @@ class Tables:
             self._database.execute(f"INSERT INTO {name} FROM part" if number else f"CREATE TABLE {name} AS FROM part")
             self._database.unregister("part")
 
-    def _batches(self, table: str) -> Iterator[Array]:
+    def _batches(self, table: str) -> Iterator[slice]:
         for batch in batches(len(self._graph)):
             self._progress(f"Loading {table}", batch.start / len(self._graph))
-            yield np.arange(batch.start, batch.stop)
+            yield batch
             self._graph.release()
 
     def _build_classes(self) -> None:
@@ -133,28 +133,25 @@ class Tables:
         self._need("classes")
         self._table("raw_sites", {"serial": "BIGINT", "frame": "VARCHAR"}, self._sites.frames.items())
 
-        def part(nodes: Array) -> dict[str, Array]:
-            offsets, dominators = graph.offsets[nodes], graph.dominator[nodes]
-            is_array = graph.dump.data[offsets] >= HeapTag.OBJECT_ARRAY_DUMP
-            lengths = graph.dump.numbers(offsets + 5 + graph.dump.id_size, 4).astype(np.int64)
-            return {
-                "id": graph.ids(nodes),
-                "position": graph.class_of[nodes],
-                "shallow_bytes": graph.words[nodes].astype(np.int64) * WORD,
-                "retained_bytes": graph.retained[nodes].astype(np.int64) * WORD,
-                "dominator_id": graph.ids(dominators) * (dominators != NO_NODE),
-                "reach": graph.reach[nodes].astype(np.int8),
-                "length": np.where(is_array, lengths, -1),
-                "serial": graph.trace_serials(nodes).astype(np.uint32),
-            }
-
-        self._columns("raw_objects", map(part, self._batches("objects")))
+        # DuckDB reads the index's columns where they lie. The last id stays zero, for NO_NODE.
+        ids, dominator_ids, tails = (graph.scratch.zeros(len(graph) + 1, np.uint64) for _ in range(3))
+        for batch in self._batches("objects"):
+            ids[batch] = graph.ids(batch)
+            tails[batch] = graph.dump.numbers(graph.offsets[batch] + 1 + graph.dump.id_size, 8)
+        for batch in batches(len(graph)):
+            dominator_ids[batch] = ids[graph.dominator[batch]]
+        columns = {"id": ids[:-1], "dominator_id": dominator_ids[:-1], "serial_and_length": tails[:-1]}
+        columns |= {"position": graph.class_of, "words": graph.words, "retained": graph.retained, "reach": graph.reach}
+        self._database.register("raw_objects", columns)
         self._database.execute(f"""
             CREATE VIEW objects AS
-            SELECT o.id, c.name AS class, c.id AS class_id, o.shallow_bytes, retained_bytes,
-                nullif(dominator_id, 0) AS dominator_id, {_REACH} AS reachability, nullif(length, -1) AS length,
-                frame AS allocated_at
-            FROM raw_objects o JOIN raw_classes c USING (position) LEFT JOIN raw_sites USING (serial)""")
+            SELECT o.id, c.name AS class, c.id AS class_id, words::BIGINT * {WORD} AS shallow_bytes,
+                retained::BIGINT * {WORD} AS retained_bytes, nullif(dominator_id, 0) AS dominator_id,
+                {_REACH} AS reachability,
+                CASE WHEN instance_bytes IS NULL THEN (serial_and_length & {2**32 - 1})::BIGINT END AS length,
+                {"frame" if self._sites else "NULL::VARCHAR"} AS allocated_at
+            FROM raw_objects o JOIN raw_classes c USING (position)
+            {"LEFT JOIN raw_sites ON serial = serial_and_length >> 32" if self._sites else ""}""")
 
     def _build_values(self) -> None:
         """The bits of every instance field and static field, which `fields` and `refs` both show."""
@@ -198,8 +195,8 @@ class Tables:
         def parts() -> Iterator[dict[str, Array]]:
             ids, slot, bits = np.array(static_rows, np.uint64).reshape(-1, 3).T.copy()
             yield typed(ids, slot.astype(np.int32), bits)
-            for nodes in self._batches("fields"):
-                nodes = nodes[graph.dump.data[graph.offsets[nodes]] == HeapTag.INSTANCE_DUMP]
+            for batch in self._batches("fields"):
+                nodes = np.flatnonzero(graph.dump.data[graph.offsets[batch]] == HeapTag.INSTANCE_DUMP) + batch.start
                 classes = graph.class_of[nodes]
                 rows, within = _expand(counts[classes])
                 slot = (first_slot[classes][rows] + within).astype(np.int32)
@@ -225,8 +222,8 @@ class Tables:
         graph, dump = self._graph, self._graph.dump
         self._need("values")
 
-        def part(nodes: Array) -> dict[str, Array]:
-            offsets = graph.offsets[nodes]
+        def part(batch: slice) -> dict[str, Array]:
+            offsets = graph.offsets[batch]
             offsets = offsets[dump.data[offsets] == HeapTag.OBJECT_ARRAY_DUMP]
             rows, within = _expand(dump.numbers(offsets + 5 + dump.id_size, 4).astype(np.int64))
             targets = dump.ids(offsets[rows] + instance_header_size(dump.id_size) + within * dump.id_size)

@@ -53,15 +53,15 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 
 
 prefetch: Callable[[Any, int], None] = _prefetch
-"""Asks for an array's element to be cached. Any index is harmless."""
+"""Asks for an array's element, counted through all its rows, to be cached. Any index is harmless."""
 
 wide: Callable[[Any], int] = numba.int64
 """Kernels count in 64 bits, since Numba makes a float of a variable that is now signed and now unsigned."""
 
 
 @inlined
-def search(sorted_values: Any, value: int) -> int:
-    """The position of `value`, or -1."""
+def lower_bound(sorted_values: Any, value: int) -> int:
+    """How many are less than `value`."""
     low, high = 0, len(sorted_values)
     while low < high:
         middle = (low + high) >> 1
@@ -69,7 +69,14 @@ def search(sorted_values: Any, value: int) -> int:
             low = middle + 1
         else:
             high = middle
-    return low if low < len(sorted_values) and sorted_values[low] == value else -1
+    return low
+
+
+@inlined
+def search(sorted_values: Any, value: int) -> int:
+    """The position of `value`, or -1."""
+    position = lower_bound(sorted_values, value)
+    return position if position < len(sorted_values) and sorted_values[position] == value else -1
 
 
 @inlined

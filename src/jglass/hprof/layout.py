@@ -8,6 +8,8 @@ from jglass.hprof.file import Array, DumpFile
 from jglass.hprof.format import BasicType, HeapTag
 from jglass.hprof.model import JavaClass
 
+_LAYOUTS_OF_64_BITS = ((12, 4, 16), (16, 8, 24), (12, 8, 16), (16, 4, 24), (8, 4, 12), (8, 8, 12))
+"""The sizes of a header, a reference and an array's header, likeliest first."""
 _CONTENDED_PADDING = 128
 _CONTENDED = {
     # class: (the releases, the fields that `@Contended` keeps on cache lines of their own)
@@ -124,9 +126,7 @@ def infer_layout(dump: DumpFile, classes: list[JavaClass], ids: Array, offsets: 
     elif dump.id_size == 4:
         candidates = [Layout(8, 4, 12, 4)]
     else:
-        candidates = [
-            Layout(*sizes, 8) for sizes in ((12, 4, 16), (16, 8, 24), (12, 8, 16), (16, 4, 24), (8, 4, 12), (8, 8, 12))
-        ]
+        candidates = [Layout(*sizes, 8) for sizes in _LAYOUTS_OF_64_BITS]
     candidates = [replace(each, alignment=alignment, java_version=_java_version(by_name)) for each in candidates]
     if len(candidates) == 1:
         return candidates[0]

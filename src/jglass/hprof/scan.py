@@ -94,8 +94,8 @@ def scan_records(dump: DumpFile) -> Records:
     # The hprof agent of old JDKs appends a heap each time it is asked for one.
     is_heap = np.isin(tags, (Tag.HEAP_DUMP, Tag.HEAP_DUMP_SEGMENT))
     closes = np.isin(tags, (Tag.HEAP_DUMP, Tag.HEAP_DUMP_END))
-    heap_number = np.cumsum(closes) - closes
-    heaps = np.unique(heap_number[is_heap])
+    heap_number: Array = np.cumsum(closes) - closes
+    heaps: Array = np.unique(heap_number[is_heap])
     kept = ~is_heap | np.isin(heap_number, heaps[:1])
     return Records(tags[kept], starts[kept], ends[kept], status == _CUT_SHORT or unfinished, len(heaps))
 
