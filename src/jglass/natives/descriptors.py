@@ -29,6 +29,7 @@ Buffers = Callable[[], list[memoryview]]
 
 _FIONREAD = 0x541B
 _MSG_DONTWAIT = 0x40
+_PAUSE_MILLISECONDS = 5
 _FILES = (stat.S_IFREG, stat.S_IFDIR, stat.S_IFBLK)
 
 
@@ -147,9 +148,19 @@ class Descriptors:
         thread = self.scheduler.current
         self._waiting[thread] = wanted
         self.scheduler.wait_for_io(wanted, deadline)
+        self._end_wait(thread)
+        return True
+
+    def pause(self, fd: int) -> None:
+        """Between two tries of something for which there is no event to wait."""
+        thread = self.scheduler.current
+        self._waiting[thread] = {fd: 0}
+        self.scheduler.suspend(deadline=self.deadline(_PAUSE_MILLISECONDS))
+        self._end_wait(thread)
+
+    def _end_wait(self, thread: JavaThread) -> None:
         if self._waiting.pop(thread, None) is None:
             raise os_error(errno.EINTR)
-        return True
 
     def poll(self, fd: int, events: int, deadline: int | None = None) -> int:
         """The events that happened, or 0 at the deadline."""

@@ -20,7 +20,6 @@ from jglass.natives.sun_nio_ch.dispatchers import FILE, FILE_17
 
 CHANNEL_17, KEY = "sun/nio/ch/FileChannelImpl", "sun/nio/ch/FileKey"
 _NO_LOCK, _LOCKED, _LOCK_INTERRUPTED = -1, 0, 2
-_LOCK_RETRY_MILLISECONDS = 5
 _WHOLE_FILE = (1 << 63) - 1
 _READ_WRITE = mmap.PROT_READ | mmap.PROT_WRITE
 _MAP_MODES = ((mmap.PROT_READ, mmap.MAP_SHARED), (_READ_WRITE, mmap.MAP_SHARED), (_READ_WRITE, mmap.MAP_PRIVATE))
@@ -87,7 +86,7 @@ class FileChannelNatives:
                     if not wait:
                         return _NO_LOCK
                 try:
-                    self.descriptors.wait({fd: 0}, self.descriptors.deadline(_LOCK_RETRY_MILLISECONDS))
+                    self.descriptors.pause(fd)
                 except InterruptedError:
                     return _LOCK_INTERRUPTED
 

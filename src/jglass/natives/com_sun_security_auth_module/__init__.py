@@ -1,0 +1,1 @@
+"""Natives of `com.sun.security.auth.module`."""
