@@ -278,6 +278,7 @@ def _fill(builder: Any, target: Any, value: Any, size: Any) -> None:
 
 count_ones: Callable[[int], int] = _unary(lambda builder, bits: builder.ctpop(bits))
 trailing_zeros: Callable[[int], int] = _unary(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
+byte_swap: Callable[[int], int] = _unary(lambda builder, bits: builder.bswap(bits))
 prefetch: Callable[[int], None] = _unary(_prefetch, types.none)
 """Starts to fetch an address, which need not be mapped, into the cache."""
 move_bytes: Callable[[int, int, int], None] = _ternary(_move)

@@ -24,5 +24,5 @@ def record(structure: R) -> R:
 def offsets(structure: type[ctypes.Structure]) -> Any:
     """The offset of each field by name, and `end`, the record's size."""
     names = [field[0] for field in structure._fields_]
-    table = namedtuple(f"{structure.__name__}Offsets", [*names, "end"])  # type: ignore[misc]
+    table: Any = namedtuple(f"{structure.__name__}Offsets", [*names, "end"])  # type: ignore[misc]
     return table(*(getattr(structure, name).offset for name in names), ctypes.sizeof(structure))

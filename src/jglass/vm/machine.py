@@ -60,6 +60,7 @@ from jglass.threads.monitors import Monitors
 from jglass.threads.scheduler import Scheduler
 from jglass.vm.boot import Boot
 from jglass.vm.crash import report_crash
+from jglass.vm.out_of_memory import OutOfMemoryActions
 
 _NEVER = (1 << 31) - 1
 _CLASS_FILE_VERSION_BASE = 44
@@ -198,6 +199,8 @@ class Machine:
             verify_class(self.loaders, klass)
 
     def run(self) -> int:
+        # It comes last, because it may end the VM.
+        self.throwables.observers.append(self.natives.part(OutOfMemoryActions).observe)
         self.threads.spawn(self.natives.part(Boot).run)
         return self.scheduler.run()
 
