@@ -64,7 +64,9 @@ def test_a_full_heap_gives_hotspots_error_and_a_private_dump(tmp_path, access):
     visualvm = dependencies.class_path("visualvm-heap")
     opened = hotspot("-cp", f"{visualvm}:{compile_folder(PEER, visualvm)}", "VisualVmTop", dump)
     assert opened.status == 0, opened.stderr
-    assert "java.util.ArrayList" in opened.stdout
+    largest = [line.split("\t")[2:] for line in opened.stdout.splitlines()[1:3]]
+    assert [name for _, name in largest] == ["java.lang.Object[]", "class FillHeap"]
+    assert [int(retained) // 1_000_000 for retained, _ in largest] == [16, 1]
 
 
 def test_a_dump_never_replaces_a_file(tmp_path):

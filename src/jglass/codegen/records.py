@@ -6,7 +6,7 @@ constant, and staged code reaches it through `Code.view`.
 
 import ctypes
 from collections import namedtuple
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 U32 = Annotated[int, ctypes.c_uint32]
 I32 = Annotated[int, ctypes.c_int32]
@@ -24,5 +24,5 @@ def record(structure: R) -> R:
 def offsets(structure: type[ctypes.Structure]) -> Any:
     """The offset of each field by name, and `end`, the record's size."""
     names = [field[0] for field in structure._fields_]
-    table: Any = namedtuple(f"{structure.__name__}Offsets", [*names, "end"])  # type: ignore[misc]
+    table = cast(Any, namedtuple(f"{structure.__name__}Offsets", [*names, "end"]))
     return table(*(getattr(structure, name).offset for name in names), ctypes.sizeof(structure))

@@ -112,9 +112,9 @@ class ClassLoaders:
             return found and self.define(found[0], loader, name, found[1])
         binary_name = self._objects.string(name.replace("/", "."))
         mirror = self._call(loader, "loadClass(Ljava/lang/String;)Ljava/lang/Class;", binary_name)
-        if mirror is None or (klass := class_of_mirror(mirror)).name != name:
+        if mirror is None or class_of_mirror(mirror).name != name:
             return None
-        return loader.classes.setdefault(name, klass)
+        return loader.classes.setdefault(name, class_of_mirror(mirror))
 
     def _find_array(self, name: str, loader: Loader) -> Class | None:
         element = name.lstrip("[")

@@ -204,7 +204,7 @@ def _class_dump(out: RecordWriter, klass: Class) -> bytes:
     statics += [static("<resolved_references>", BasicType.OBJECT, root.slot << 2) for root in klass.roots[1:]]
     del statics[0xFFFF:]
     fields = [pack(">QB", out.symbol(field.name), TYPE_OF_DESCRIPTOR[field.kind]) for field in _own_fields(klass)]
-    links = klass.superclass and klass.superclass.mirror, klass.loader.object, None, mirror["protectionDomain"]
+    links = klass.superclass.mirror if klass.superclass else None, klass.loader.object, None, mirror["protectionDomain"]
     payload = 0 if klass.component else _plan(klass)[1]
     head = pack(">BQI6QIHH", HeapTag.CLASS_DUMP, base, EMPTY_TRACE, *map(_id, links), 0, 0, payload, 0, len(statics))
     return b"".join([head, *statics, pack(">H", len(fields)), *fields])

@@ -110,7 +110,8 @@ class Natives:
     def _bind(self, method: Method) -> Stub:
         if method.access & ACC_ABSTRACT:
             raise Throw("AbstractMethodError", f"Missing implementation of resolved method {describe_method(method)}")
-        signature, stub = method.name + method.descriptor, None
+        signature = method.name + method.descriptor
+        stub: Stub | None = None
         if (method.klass.source or "").startswith("jrt:"):
             if signature in _SETUP and f"{method.klass.name}.{signature}" not in declared:
                 stub = _nothing

@@ -47,7 +47,8 @@ class IntrinsicCall(Call):
         with self.code.when(~condition, likely=False):
             self.code.enter("entry_trap", self.code.method, self.constant(failure), *details)
 
-    require = check
+    def require(self, condition: Value, remedy: Exit, *details: Value) -> None:
+        self.check(condition, remedy, *details)
 
     def site(self) -> Value:
         return self.code.thread.site

@@ -1,5 +1,6 @@
 """Generates the whole interpreter as one LLVM module."""
 
+from collections.abc import Callable
 from functools import partial
 
 from jglass.areas import layout
@@ -30,7 +31,7 @@ def generate(through_handles: bool) -> Module:
         InterpreterFrame(Handler(module, name, through_handles)).run(instruction)
     for name, define in SUPPORT.items():
         define(Handler(module, name, through_handles))
-    slot_entries = {
+    slot_entries: dict[str, Callable[[entries.Entry], None]] = {
         "interpret": partial(entries.interpret, False),
         "interpret.synchronized": partial(entries.interpret, True),
         "stack_overflow": entries.stack_overflow,

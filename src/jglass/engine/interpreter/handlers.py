@@ -74,7 +74,8 @@ class InterpreterFrame(Frame):
         with self.code.when(~condition, likely=False):
             self.code.go_to("trap", self.constant(failure), *details)
 
-    require = check
+    def require(self, condition: Value, remedy: Exit, *details: Value) -> None:
+        self.check(condition, remedy, *details)
 
     def site(self) -> Value:
         own = self.operand(cells.SITE).shift_right_unsigned(8)

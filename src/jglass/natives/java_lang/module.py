@@ -42,7 +42,7 @@ class ModuleNatives:
 
     @native(MODULE, "addReads0(Ljava/lang/Module;Ljava/lang/Module;)V")
     def add_reads(self, reader: Handle, other: Handle | None) -> None:
-        self._module(reader).reads.add(other and self._module(other))
+        self._module(reader).reads.add(self._module(other) if other else None)
 
     @native(MODULE, "addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V")
     def add_exports(self, owner: Handle, package: str, target: Handle) -> None:

@@ -1,4 +1,4 @@
-"""`MethodHandleNatives`: resolves a `MemberName`, whose injected `<target>` is a method's record or a field's offset."""
+"""`MethodHandleNatives`: resolves a `MemberName`. Its `<target>` is a method's record or a field's offset."""
 
 from dataclasses import dataclass
 

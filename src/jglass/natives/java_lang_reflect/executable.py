@@ -32,4 +32,4 @@ class MemberNatives:
     @native("java/lang/reflect/Field", "getTypeAnnotationBytes0()[B")
     def field_type_annotations(self, this: Handle) -> bytes | None:
         info = field_of(this).info
-        return info and info.attribute(_TYPE_ANNOTATIONS)
+        return info.attribute(_TYPE_ANNOTATIONS) if info else None
