@@ -4,7 +4,7 @@ import faulthandler
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from jglass.errors import JglassError
@@ -66,21 +66,26 @@ _NEVER = (1 << 31) - 1
 _CLASS_FILE_VERSION_BASE = 44
 
 
-def run(options: Options, jdk: Jdk) -> int:
-    """Runs a program to its end, and gives its exit status. A process can do this once."""
+def run(options: Options, jdk: Jdk, attachments: Iterable[Callable[["Machine"], object]] = ()) -> int:
+    """Runs a program to its end, and gives its exit status. A process can do this once.
+
+    Each attachment gets the machine before it starts, to subscribe to its parts.
+    """
     gc.disable()  # Booting makes many objects and no garbage.
     faulthandler.enable()  # It also gives signals a stack of their own: a Java stack may be nearly full.
     sys.setrecursionlimit(20_000)
     machine = Machine(options, jdk)
+    for attach in attachments:
+        attach(machine)
     try:
-        status = machine.run()
+        machine.exit_status = machine.run()
     except JglassError:
         raise
     except Exception as error:
         return report_crash(error, options, jdk, machine.natives.part(Callers))
     for finish in machine.at_exit:
         finish()
-    return status
+    return machine.exit_status
 
 
 class Machine:
@@ -89,6 +94,8 @@ class Machine:
     def __init__(self, options: Options, jdk: Jdk) -> None:
         self.options, self.jdk = options, jdk
         self.at_exit: list[Callable[[], None]] = []
+        self.exit_status = 0
+        """Those in `at_exit` may read it and change it."""
         self.log = Log(options.logs)
         access.through_handles = options.object_access is ObjectAccess.HANDLE
         state.hash_seed = (0x9E3779B9 * (options.seed + 1)) & 0xFFFFFFFF or 1
