@@ -14,4 +14,4 @@ class ObjectStreamClassNatives:
     @native("java/io/ObjectStreamClass", "hasStaticInitializer(Ljava/lang/Class;)Z")
     def has_static_initializer(self, klass: Class) -> bool:
         """HotSpot looks for it through JNI, which initialises the class."""
-        return "<clinit>()V" in self.java.klass(klass).methods
+        return self.java.klass(klass).declared_method("<clinit>()V") is not None

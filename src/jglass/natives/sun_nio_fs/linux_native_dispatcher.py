@@ -38,7 +38,7 @@ class MountNatives:
             if not c_pointer("getmntent_r", stream, mount, buffer, size):
                 return -1
         for name, value in zip(("name", "dir", "fstype", "opts"), mount[:4], strict=True):
-            entry[name] = self.objects.byte_array(value)
+            entry[name] = self.objects.byte_array(value or b"")
         return 0
 
     @native(OWNER, "endmntent(J)V")
