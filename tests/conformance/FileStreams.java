@@ -56,6 +56,7 @@ public class FileStreams extends Attempts {
         });
         show("zone", () -> TimeZone.getDefault().getID());
         show("user", () -> { var unix = new com.sun.security.auth.module.UnixSystem(); return unix.getUid() + " " + unix.getUsername(); });
+        new File(dir, ".java/.userPrefs").mkdirs();
         System.setProperty("java.util.prefs.userRoot", dir.getPath());
         var preferences = java.util.prefs.Preferences.userRoot().node("n");
         preferences.put("k", "v"); preferences.sync();

@@ -53,7 +53,7 @@ public class FileSystemCalls extends Attempts {
             show("scatter", () -> List.of(channel.read(parts), channel.read(parts), channel.position(), channel.read(ByteBuffer.allocate(4), 8)));
             show("gather", () -> List.of(channel.write(new ByteBuffer[] {parts[1].flip(), parts[0].flip()}), channel.write(ByteBuffer.wrap("xy".getBytes()), 1), channel.truncate(15).size()));
             MappedByteBuffer shared = channel.map(FileChannel.MapMode.READ_WRITE, 4, 14), own = channel.map(FileChannel.MapMode.PRIVATE, 0, 4);
-            own.put(0, (byte) 'P'); shared.put(11, "END".getBytes()).force(); channel.force(false);
+            own.put(0, (byte) 'P'); shared.put(11, "END".getBytes()); shared.force(); channel.force(false);
             show("mapped", () -> Files.readString(file) + shared.load().isLoaded() + (char) own.get(0));
             show("transfer", () -> List.of(channel.transferTo(2, 5, other), other.transferFrom(channel.position(15), 5, 99), Files.readString(sub.resolve("t"))));
             try (FileLock lock = channel.lock(0, 5, false)) { show("overlap", channel::tryLock); show("beside", () -> channel.tryLock(5, 1, true).isShared()); }
