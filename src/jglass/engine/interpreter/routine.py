@@ -43,7 +43,8 @@ class Routine(JavaCode):
     def __init__(self, module: Module, name: str, through_handles: bool) -> None:
         super().__init__(module, name, SIGNATURE, through_handles)
         # Clearing a few locals must stay a loop: a call of memset would cost every entry a machine frame.
-        self.attributes += ' noinline "no-builtins" "prefer-vector-width"="128" align 32'
+        # And one wide load of two slots would stall on the two stores that have just written them.
+        self.attributes += ' noinline noimplicitfloat "no-builtins" align 32'
         self._references: list[Variable] = []
 
     @abstractmethod
