@@ -87,7 +87,7 @@ def test_text_from_a_dump_stays_text(run, command, tmp_path):
     for shown in (text, page.text):
         assert "<script>[bold]'); DROP TABLE x; --{{7*7}}\\x1b[2J\\u202e" in shown
         assert "\x1b" not in shown
-    assert not page.tags & {"script", "link", "src", "href"}
+    assert not page.tags & {"link", "src", "href"} and "<script>[bold]" not in (tmp_path / "report.html").read_text()
     as_json = run(*arguments, "--json").stdout
     assert json.loads(as_json) and json.dumps(HOSTILE)[1:-1] in as_json
 

@@ -99,21 +99,17 @@ def _deliver(result: Any, document: Document, as_json: bool, report: Path | None
     if as_json:
         click.echo(json.dumps(to_json(result), indent=2))
     else:
-        from jglass.views.terminal import print_document
+        from jglass.views.files import write_private
+from jglass.views.terminal import print_document
 
         print_document(document)
 
 
 def write_report(path: Path, result: Any, document: Document) -> None:
-    """A new report is private, like the dump that it comes from."""
     if path.suffix.lower() == ".json":
         text = json.dumps(to_json(result), indent=2)
     else:
         from jglass.views.html import render_html
 
         text = render_html(document)
-    try:
-        with open(path, "w", encoding="utf-8", opener=functools.partial(os.open, mode=0o600)) as file:
-            file.write(text + "\n")
-    except OSError as error:
-        raise JglassError(f"cannot write {path}: {error.strerror}") from error
+    write_private(path, text + "\n")

@@ -1,11 +1,14 @@
-"""Renders a document as one HTML file that needs no network."""
+"""Renders pages, each as one HTML file that needs no network. Their templates extend `templates/page.html`."""
+
+from typing import Any
 
 import jinja2
 
+from jglass.language import translate_templates
 from jglass.views.document import Document, printable
 
 
-def render_html(document: Document) -> str:
+def render_page(template: str, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("jglass.views"),
         autoescape=True,
@@ -13,6 +16,12 @@ def render_html(document: Document) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    translate_templates(environment)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["printable"] = printable
     environment.filters["kind"] = lambda block: type(block).__name__.lower()
-    return environment.get_template("report.html").render(document=document)
+    return environment.get_template(template).render(values)
+
+
+def render_html(document: Document) -> str:
+    return render_page("report.html", document=document)
