@@ -67,7 +67,7 @@ def test_holders_of_threads_and_generated_classes(tmp_path):
     dump.add_class("Engine", statics={"PREPARED": dump.array(rules[:3]), "COMPILER": loader})
     heap = jglass.open_dump(dump.write(tmp_path / "rules.hprof"))
     pool = heap.holders_of(threads)[0]
-    assert (pool.holder, pool.kind, pool.objects) == ("pool-*-io", "thread", 30)
+    assert (pool.holder, pool.kind, pool.objects) == ("thread pool-*-io", "thread", 30)
     compiler = heap.holders_of(rules, [1] * 50)[0]
     assert (compiler.holder, compiler.accumulates) == ("Engine.COMPILER", "Rule_*")
 

@@ -43,6 +43,7 @@ LEAKS = {
     "innerClassListeners": ("Leaks.LISTENERS", "Leaks$Listener"),
     "classLoaders": ("Leaks.SERVICES", "jdk.proxy*.$Proxy*"),
     "slowFinalizer": ("java.lang.ref.Finalizer.queue", "Leaks$Handle"),
+    "throughAnAlias": ("Leaks.LINKED", "Leaks$Item"),
     "whileIterating": ("Leaks.LINKED", "Leaks$Item"),
 }
 
@@ -79,6 +80,20 @@ def test_the_first_suspect(name, tmp_path):
     if name != "twoIndexes":
         assert first.retained_bytes > 10 * first.shared_bytes
     assert explanation.verdict != "overflow"
+
+
+def test_statics_in_another_loader_come_before_frames(tmp_path):
+    first = heap_at_failure(tmp_path, "-Xmx32m", PROGRAMS / "Leaks.java", "throughAnAlias").explain().suspects[0]
+    assert (first.holder, first.accumulates) == ("Leaks.LINKED", "Leaks$Item")
+
+
+def test_virtual_threads_are_grouped(tmp_path):
+    arguments = "-Xmx24m", "-cp", harness.compile_folder(PROGRAMS), "Leaks", "virtualThreads"
+    heap = heap_at_failure(tmp_path, *arguments, version=25)
+    first = heap.explain().suspects[0]
+    assert (first.holder, first.kind) == ("Leaks.waitWithBuffer", "local") and len(first.threads) > 200
+    waiting = [thread for thread in heap.threads(limit=3) if thread.same_stack.objects > 200]
+    assert [thread.class_name for thread in waiting] == ["java.lang.VirtualThread"] * 3
 
 
 def test_what_pins_a_loader(tmp_path):

@@ -103,6 +103,7 @@ class IndexBuilder:
         class_nodes[dump.data[columns["offsets"][class_nodes]] != HeapTag.CLASS_DUMP] = NO_NODE
         lacks_roots = not root_set.kinds or (truncated and not root_set.threads)
         self._root_permanent_classes(classes, class_nodes, find, root_set, everything=lacks_roots)
+        roots.hold_running_classes(root_set, classes, class_nodes)
         mirrors = np.where(np.isin(class_nodes, list(root_set.kinds)), NO_NODE, class_nodes)
         linker = linking.Linker(
             dump.data,

@@ -61,6 +61,10 @@ class JavaThread:
     def frame(self, number: int) -> Frame | None:
         return self.frames[number] if 0 <= number < len(self.frames) else None
 
+    def field_targets(self, targets: list[int]) -> list[int]:
+        """Of all that the thread's node refers to, what its fields do. The locals come last."""
+        return targets[: len(targets) - len(self.locals)]
+
     @property
     def ran_out_of_memory(self) -> bool:
         """HotSpot puts the error's constructor on top of the stack of the thread that failed."""

@@ -57,6 +57,8 @@ class Objects:
         self.mirrored: dict[int, JavaClass] = dict(zip(catalog.class_nodes.tolist(), self.classes, strict=True))
         """The class that each class object stands for."""
         self.mirrored.pop(NO_NODE, None)
+        self._slots_of_class: dict[int, tuple[list[tuple[Slot, int]], dict[str, tuple[Slot, int]]]] = {}
+        self._thread_names: dict[int, str] = {}
 
     def __len__(self) -> int:
         return len(self.offsets)
@@ -111,23 +113,38 @@ class Objects:
     def trace_serials(self, nodes: Array | slice) -> Array:
         return self.dump.numbers(self.offsets[nodes] + 1 + self.dump.id_size, 4)
 
-    def fields(self, node: int) -> Iterator[tuple[Slot, int]]:
+    def _slots(self, node: int) -> tuple[list[tuple[Slot, int]], dict[str, tuple[Slot, int]]]:
+        """An instance's fields with their widths: in order, and by name, where a superclass's wins."""
+        position = int(self.class_of[node])
+        if position not in self._slots_of_class:
+            id_size = self.dump.id_size
+            slots = [(slot, slot.type.size(id_size)) for slot in self.classes[position].slots(id_size)]
+            self._slots_of_class[position] = slots, {each[0].name: each for each in slots}
+        return self._slots_of_class[position]
+
+    def _payload(self, node: int) -> bytes:
+        if node == NO_NODE or self.tag(node) != HeapTag.INSTANCE_DUMP:
+            return b""
+        body = int(self.offsets[node]) + instance_header_size(self.dump.id_size)
+        return self.dump.bytes[body : body + self.dump.number(body - 4, 4)]
+
+    def fields(self, node: int) -> list[tuple[Slot, int]]:
         """The fields of an instance, with their bits."""
-        if self.tag(node) != HeapTag.INSTANCE_DUMP:
-            return
-        id_size = self.dump.id_size
-        body = int(self.offsets[node]) + instance_header_size(id_size)
-        payload = self.dump.number(body - 4, 4)
-        for slot in self.java_class(node).slots(id_size):
-            if slot.offset + slot.type.size(id_size) <= payload:
-                yield slot, self.dump.number(body + slot.offset, slot.type.size(id_size))
+        payload = self._payload(node)
+        present = ((slot, slot.offset + width) for slot, width in self._slots(node)[0])
+        return [(slot, int.from_bytes(payload[slot.offset : end])) for slot, end in present if end <= len(payload)]
 
     def field(self, node: int, name: str) -> int:
-        """The bits of a field, or 0 if there is none. As in `JavaClass.slot`, the superclass's field wins."""
-        return {slot.name: bits for slot, bits in self.fields(node)}.get(name, 0) if node != NO_NODE else 0
+        """The bits of a field, or 0 if there is none."""
+        slot, width = self._slots(node)[1].get(name, (None, 0))
+        return int.from_bytes(self._payload(node)[slot.offset : slot.offset + width]) if slot else 0
 
     def follow(self, node: int, name: str) -> int:
-        return self.node(self.field(node, name))
+        """The node that a field refers to. It is among the first of the object's edges, so no search is needed."""
+        target_id, start = self.field(node, name), int(self.first_edge[node])
+        end = min(int(self.first_edge[node + 1]), start + len(self._slots(node)[0])) if target_id else start
+        targets = (~edge if edge < 0 else edge for edge in self.edges[start:end].tolist())
+        return next((target for target in targets if self.id(target) == target_id), NO_NODE)
 
     def field_column(self, nodes: Array, name: str) -> Array:
         """The bits of one field of many instances; 0 for those that lack it."""
@@ -155,9 +172,8 @@ class Objects:
         """The first `limit` characters of a `String` or `char[]`. None for anything else."""
         if node == NO_NODE or self.class_name(node) not in ("java.lang.String", "char[]"):
             return None
-        fields = {slot.name: bits for slot, bits in self.fields(node)}
-        array = self.node(fields.get("value", 0)) if fields else node
-        return self._decode(array, *(fields.get(name, 0) for name in _STRING_FIELDS), limit=limit)
+        array = node if self.tag(node) == HeapTag.PRIMITIVE_ARRAY_DUMP else self.follow(node, "value")
+        return self._decode(array, *(self.field(node, name) for name in _STRING_FIELDS), limit=limit)
 
     def texts(self, strings: Array, limit: int) -> Iterator[str | None]:
         arrays = self.nodes(self.field_column(strings, "value")).tolist()
@@ -189,7 +205,11 @@ class Objects:
         return "utf-16-be" if big_endian else "utf-16-le"
 
     def thread_name(self, node: int) -> str:
-        return self.text(self.follow(node, "name")) or f"#{self.id(node)}"
+        """Virtual threads seldom have one, and go by their number."""
+        if node not in self._thread_names:
+            name = self.text(self.follow(node, "name"))
+            self._thread_names[node] = name or f"unnamed #{self.field(node, 'tid') or node}"
+        return self._thread_names[node]
 
 
 class Graph(Objects):

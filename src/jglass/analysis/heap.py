@@ -4,8 +4,10 @@ Methods import their modules when called, because Numba and DuckDB take longer t
 """
 
 import difflib
+import gc
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -65,7 +67,20 @@ def open_dump(
     """
     report = progress or (lambda stage, done: None)
     prefixes = (application,) if isinstance(application, str) else tuple(application)
-    return Heap(load_graph(Path(path), keep_index, report), Application(prefixes), report)
+    with _collector_paused():
+        return Heap(load_graph(Path(path), keep_index, report), Application(prefixes), report)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing Numba and reading roots make many objects and no garbage, which Python would search again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Heap:
@@ -103,11 +118,9 @@ class Heap:
         node = self._node(object_id)
         return inspection.describe_object(self._paths, node, self._sites.of(node), limit)
 
-    def threads(self, limit: int | None = None) -> list[ThreadInfo]:
-        """A thread that ran out of memory comes first, then those that retain most."""
-        graph = self._graph
-        threads = sorted(graph.threads.values(), key=lambda t: (not t.ran_out_of_memory, -graph.retained_bytes(t.node)))
-        return [inspection.describe_thread(graph, thread) for thread in threads[:limit]]
+    def threads(self, limit: int = 100) -> list[ThreadInfo]:
+        """A thread that ran out of memory, then those that retain most; at most `limit` with any one stack."""
+        return inspection.describe_threads(self._graph, limit)
 
     def loaders(self, limit: int = 20) -> Loaders:
         from jglass.analysis.loaders import describe_loaders

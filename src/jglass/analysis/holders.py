@@ -29,6 +29,7 @@ class Pile:
     """The class that takes up most of it."""
     count: int
     is_collection: bool = False
+    is_static: bool = False
     named_after: int = NO_NODE
     """An object inside it whose holder is the pile's, if its own would say less."""
 
@@ -98,6 +99,8 @@ class HolderSearch:
         piles = [
             pile for child in children if self._weights[child] >= self._floor for pile in self._search(child, depth + 1)
         ]
+        for pile in piles if node in graph.mirrored else ():
+            pile.is_static = True
         rest = weight - sum(pile.weight for pile in piles)
         return [*piles, Pile(node, rest, name, 1)] if rest >= self._floor else piles
 
@@ -140,8 +143,13 @@ class HolderSearch:
                 below = self._search(child, depth + 1)
             elif like < MANY or int(weights[child]) * MANY > weight * 2:
                 # One of a few, or one that stands out. It is still only an element unless a collection fills it.
+                # Its class's statics are its own affair if it is alone; if not, the loaders are what piles up.
                 least = max(MANY, 2 * min(like, MANY**2))
-                below = [pile for pile in self._search(child, depth + 1) if pile.is_collection and pile.count >= least]
+                below = [
+                    pile
+                    for pile in self._search(child, depth + 1)
+                    if (like == 1 if pile.is_static else pile.is_collection and pile.count >= least)
+                ]
             else:
                 continue
             piles += below

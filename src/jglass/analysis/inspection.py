@@ -6,6 +6,7 @@ from jglass.analysis.catalog import NO_NODE, ROOT, WORD, JavaThread, Reach
 from jglass.analysis.graph import Graph, batches, primitive_value
 from jglass.analysis.paths import Paths
 from jglass.analysis.results import (
+    NO_FRAME,
     Amount,
     Dominator,
     ObjectDetail,
@@ -19,6 +20,7 @@ from jglass.analysis.results import (
 )
 from jglass.hprof.file import Array
 from jglass.hprof.format import BasicType, HeapTag
+from jglass.hprof.model import Frame
 
 _PREVIEW_VALUES = 8
 _PREVIEW_CHARACTERS = 60
@@ -42,20 +44,41 @@ def heaviest(graph: Graph, nodes: Array, limit: int) -> list[int]:
     return nodes[np.argsort(sizes, kind="stable")].tolist()
 
 
-def describe_thread(graph: Graph, thread: JavaThread) -> ThreadInfo:
+def describe_threads(graph: Graph, limit: int) -> list[ThreadInfo]:
+    by_stack: dict[tuple[Frame, ...], list[int]] = {}
+    for node, thread in graph.threads.items():
+        by_stack.setdefault(thread.frames, []).append(node)
+    found = []
+    for nodes in by_stack.values():
+        alike = Amount(len(nodes), int(graph.retained[nodes].sum(dtype=np.int64)) * WORD)
+        found += [
+            describe_thread(graph, graph.threads[node], alike) for node in heaviest(graph, np.array(nodes), limit)
+        ]
+    return sorted(found, key=lambda each: (not each.out_of_memory, -each.same_stack.bytes, -each.retained_bytes))
+
+
+def describe_thread(graph: Graph, thread: JavaThread, same_stack: Amount | None = None) -> ThreadInfo:
     by_frame: dict[int, dict[int, None]] = {}
     for number, node in thread.locals:
         by_frame.setdefault(number if thread.frame(number) else -1, {})[node] = None
     labels = {number: str(frame) for number, frame in enumerate(thread.frames)}
     if -1 in by_frame:
-        labels[-1] = "<no frame>"
+        labels[-1] = NO_FRAME
     frames = [
         StackFrame(label, sorted((summary(graph, node) for node in by_frame.get(number, ())), key=_most_retained))
         for number, label in labels.items()
     ]
     node = thread.node
     name, size = graph.thread_name(node), graph.retained_bytes(node)
-    return ThreadInfo(graph.id(node), name, graph.class_name(node), size, thread.ran_out_of_memory, frames)
+    return ThreadInfo(
+        graph.id(node),
+        name,
+        graph.class_name(node),
+        size,
+        thread.ran_out_of_memory,
+        frames,
+        same_stack or Amount(1, size),
+    )
 
 
 def _most_retained(each: ObjectSummary) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 from jglass.hprof.model import JavaClass
 
@@ -89,6 +90,13 @@ def is_plumbing(java_class: JavaClass) -> bool:
     return bool(_JDK_COLLECTION.fullmatch(name)) or name.startswith(_COLLECTION_LIBRARIES) or is_lambda(name)
 
 
+@lru_cache(1 << 12)
+def _owns(prefixes: tuple[str, ...], class_name: str) -> bool:
+    if class_name.endswith("[]") or _GENERATED.search(class_name):
+        return False
+    return class_name.startswith(prefixes) if prefixes else not class_name.startswith(_LIBRARIES)
+
+
 @dataclass(frozen=True)
 class Application:
     """The classes whose names start with one of `prefixes`; with none given, all but well-known libraries'."""
@@ -96,9 +104,7 @@ class Application:
     prefixes: tuple[str, ...] = ()
 
     def owns(self, class_name: str) -> bool:
-        if class_name.endswith("[]") or _GENERATED.search(class_name):
-            return False
-        return class_name.startswith(self.prefixes) if self.prefixes else not class_name.startswith(_LIBRARIES)
+        return _owns(self.prefixes, class_name)
 
     def declares(self, class_name: str, field_name: str) -> bool:
         """Whether a programmer can find this field in the application's source."""

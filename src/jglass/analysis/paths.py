@@ -40,6 +40,7 @@ class Paths:
     def __init__(self, graph: Graph, application: Application) -> None:
         self.graph, self.application = graph, application
         self.elements = Elements(graph)
+        self._key_holders: dict[int, Holder] = {}
 
     def chain(self, node: int) -> Array:
         """The nodes from a root to `node`; none for garbage."""
@@ -62,7 +63,8 @@ class Paths:
                 return Reference(name) if name else None
             return Reference(f"static {java_class.name}.{name}", java_class.name, name, is_static=True)
         referent = None
-        for slot, bits in graph.fields(source):
+        is_local = source in graph.threads and target not in self._thread_fields(source)
+        for slot, bits in () if is_local else graph.fields(source):
             if bits == target_id and slot.type is BasicType.OBJECT:
                 label = f"{slot.owner.name}.{slot.name}"
                 if label != "java.lang.ref.Reference.referent":
@@ -74,6 +76,9 @@ class Paths:
         if elements is not None and len(matches := np.flatnonzero(elements == target_id)):
             return Reference(f"[{matches[0]}]")
         return Reference("<class>") if graph.java_class(source).id == target_id else referent
+
+    def _thread_fields(self, node: int) -> list[int]:
+        return self.graph.threads[node].field_targets(self.graph.targets(node))
 
     def _local(self, thread_node: int, target: int) -> Reference | None:
         """Of the frames that refer to it, the application's outermost."""
@@ -115,9 +120,10 @@ class Paths:
         root = nodes[0]
         if root in graph.threads:
             frame = self.first_frame(chain)
-            if frame and self.application.owns(frame.class_name):
+            # The methods of `Thread` and the executors only run someone else's work, and the thread says more.
+            if frame and not frame.class_name.startswith(("java.lang.", "java.util.", "jdk.internal.")):
                 return Holder(frame.method, "local")
-            return Holder(re.sub(r"\d+", "*", graph.thread_name(root)), "thread")
+            return Holder("thread " + re.sub(r"\d+", "*", graph.thread_name(root)), "thread")
         kind = "" if root in graph.mirrored else f"{graph.catalog.roots[root]} "
         return fallback or Holder(kind + graph.title(root), "root")
 
@@ -126,7 +132,9 @@ class Paths:
         key = self.graph.follow(entry, "referent")
         if key == NO_NODE or self.graph.reach[key] != Reach.STRONG:
             return None
-        declared = self.holder(self.chain(key), keys=False)
+        if key not in self._key_holders:
+            self._key_holders[key] = self.holder(self.chain(key), keys=False)
+        declared = self._key_holders[key]
         return Holder(declared.name, "thread-local") if declared.kind in ("static", "field") else None
 
     def up_to_collection(self, chain: Array) -> Array:

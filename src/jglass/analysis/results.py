@@ -10,6 +10,8 @@ Progress = Callable[[str, float], None]
 Verdict = Literal["leak", "overflow", "undetermined"]
 HolderKind = Literal["static", "field", "thread-local", "local", "thread", "finalizer", "root"]
 Grouping = Literal["class", "package", "loader"]
+NO_FRAME = "<no frame>"
+"""Stands in a stack for what a thread refers to from outside its frames."""
 
 
 class ObjectId(int):
@@ -37,7 +39,7 @@ class Step:
 @dataclass(frozen=True)
 class Suspect:
     holder: str
-    """`Class.field`, `Class.method` or a thread's name, as `kind` says."""
+    """`Class.field`, `Class.method` or `thread NAME`, as `kind` says."""
     kind: HolderKind
     accumulates: str
     objects: int
@@ -104,6 +106,8 @@ class ThreadInfo:
     out_of_memory: bool
     frames: list[StackFrame]
     """Innermost first."""
+    same_stack: Amount
+    """How many threads have this stack, and what they retain."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jglass.analysis.catalog import NO_NODE, JavaThread
+from jglass.analysis.origins import is_lambda
 from jglass.hprof.file import Array
 from jglass.hprof.format import BasicType, HeapTag
 from jglass.hprof.model import Frame, JavaClass, Root
@@ -41,7 +42,7 @@ def resolve_roots(roots: list[Root], nodes: list[int], traces: dict[int, tuple[F
     """What a stack refers to is no root of its own: it belongs to its thread."""
     found = RootSet({}, [])
     present = [(root, node) for root, node in zip(roots, nodes, strict=True) if node != NO_NODE]
-    by_serial: dict[int | None, JavaThread] = {}
+    by_serial: dict[int, JavaThread] = {}
     for root, node in present:
         if root.tag is HeapTag.ROOT_THREAD_OBJECT and node not in found.kinds:
             by_serial[root.thread_serial] = JavaThread(node, traces.get(root.detail, ()))
@@ -52,6 +53,17 @@ def resolve_roots(roots: list[Root], nodes: list[int], traces: dict[int, tuple[F
         else:
             found.kinds.setdefault(node, _KINDS.get(root.tag, root.tag.name[5:].lower().replace("_", " ")))
     return found
+
+
+def hold_running_classes(roots: RootSet, classes: list[JavaClass], class_nodes: Array) -> None:
+    """A running method keeps its class alive, which no root says. Frames have only names, which must be unique."""
+    by_name: dict[str, int] = {}
+    for java_class, node in zip(classes, class_nodes.tolist(), strict=True):
+        by_name[java_class.name] = NO_NODE if java_class.name in by_name or node in roots.kinds else node
+    unloadable = {name: node for name, node in by_name.items() if node != NO_NODE and not is_lambda(name)}
+    for thread in roots.threads if unloadable else ():
+        outermost = {frame.class_name: number for number, frame in enumerate(thread.frames)}
+        thread.locals += [(number, unloadable[name]) for name, number in outermost.items() if name in unloadable]
 
 
 def is_permanent(loader_id: int, loader_class: JavaClass | None) -> bool:

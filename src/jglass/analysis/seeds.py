@@ -13,9 +13,9 @@ from jglass.hprof.file import Array
 def ownership_seeds(objects: Objects) -> Array:
     """A field is named before a frame, and the application's before a library's.
 
-    So objects go, in this order, to the application's statics, other statics, thread-locals and the fields of the
-    application's threads, the application's frames from the outermost in, other threads' fields, other frames, and
-    last to native code.
+    So objects go, in this order, to the application's statics, other statics, the statics of a web application or
+    plug-in (through threads' loaders and code), thread-locals and the fields of the application's threads, the
+    application's frames from the outermost in, other threads' fields, other frames, and last to native code.
     """
     application, roots = Application(), objects.catalog.roots
     is_own = [application.owns(java_class.name) for java_class in objects.classes]
@@ -33,21 +33,27 @@ def ownership_seeds(objects: Objects) -> Array:
     seeds += [(loader, owner, CLAIM) for loader, owner in loaders.items()]
     spread_from([(node, targets) for node, targets in statics.items() if application.owns(classes[node].name)])
     spread_from([*statics.items(), *((loader, objects.targets(loader)) for loader in loaders)])
-    lasting, other_fields, own_locals, other_locals = [], [], [], []
+    is_any_loader = [java_class.extends("java.lang.ClassLoader") for java_class in objects.classes]
+    contexts, lasting, other_fields, own_locals, other_locals = [], [], [], [], []
     for thread in objects.catalog.threads:
-        targets = objects.targets(thread.node)
-        fields = targets[: len(targets) - len(thread.locals)]
+        fields = thread.field_targets(objects.targets(thread.node))
         other_fields.append((thread.node, fields))
+        contexts.append((thread.node, [each for each in fields if is_any_loader[objects.class_of[each]]]))
         if not is_own[objects.class_of[thread.node]]:
             fields = [each for each in fields if objects.class_name(each) == "java.lang.ThreadLocal$ThreadLocalMap"]
         lasting.append((thread.node, fields))
         for number, node in thread.locals:
+            if node in roots:
+                continue
+            if node in objects.mirrored:
+                contexts.append((thread.node, [node]))
             frame = thread.frame(number)
             height = len(thread.frames) - number
             if frame and application.owns(frame.class_name):
                 own_locals.append((not is_own[objects.class_of[node]], height, node, thread.node))
             else:
                 other_locals.append((False, height, node, thread.node))
+    spread_from(contexts)
     spread_from(lasting)
     seeds += [(node, owner, SPREAD) for _, _, node, owner in sorted(own_locals, key=lambda local: local[:2])]
     spread_from(other_fields)

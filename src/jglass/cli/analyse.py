@@ -78,9 +78,12 @@ def object_(heap: Heap, target: str, top: int) -> Answer:
 
 
 @analyser_command("threads")
-@click.option("--top", type=click.IntRange(1), help="How many to list.  [default: all]")
-def threads(heap: Heap, top: int | None) -> Answer:
-    """Show the threads' stacks, and what their locals retain."""
+@top_option(100)
+def threads(heap: Heap, top: int) -> Answer:
+    """Show the threads' stacks, and what their locals retain.
+
+    Threads with the same stack are shown once. JSON lists --top of them.
+    """
     found = heap.threads(top)
     return Answer(found, drilldown.thread_blocks(found))
 

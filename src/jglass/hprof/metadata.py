@@ -2,6 +2,7 @@
 
 import re
 import struct
+from functools import cache
 
 import numpy as np
 
@@ -66,16 +67,15 @@ class Metadata:
     def traces(self) -> dict[int, tuple[Frame, ...]]:
         """The stack traces that have frames, by serial."""
         dump = self._dump
-        frames = {
-            frame_id: Frame(
-                self._name_by_serial.get(serial, _UNKNOWN_FRAME.class_name),
-                self._symbol(method),
-                self._symbol(source),
-                line,
-            )
-            for frame_id, method, _, source, serial, line in self._unpack(Tag.STACK_FRAME, f">4{self._id}Ii")
-        }
+
+        @cache  # thousands of virtual threads stand at the same few lines
+        def frame(method: int, _descriptor: int, source: int, class_serial: int, line: int) -> Frame:
+            class_name = self._name_by_serial.get(class_serial, _UNKNOWN_FRAME.class_name)
+            return Frame(class_name, self._symbol(method), self._symbol(source), line)
+
+        frames = {record[0]: frame(*record[1:]) for record in self._unpack(Tag.STACK_FRAME, f">4{self._id}Ii")}
         traces = {}
+        distinct: dict[tuple[Frame, ...], tuple[Frame, ...]] = {}
         starts, ends = self._bodies(Tag.STACK_TRACE, 12)
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
             serial, _, count = struct.unpack_from(">III", dump.bytes, start)
@@ -83,18 +83,21 @@ class Metadata:
                 raise DamagedDump(start, "a stack trace has more frames than its record")
             if count:
                 frame_ids = struct.unpack_from(f">{count}{self._id}", dump.bytes, start + 12)
-                traces[serial] = tuple(frames.get(frame_id, _UNKNOWN_FRAME) for frame_id in frame_ids)
+                trace = tuple(frames.get(frame_id, _UNKNOWN_FRAME) for frame_id in frame_ids)
+                traces[serial] = distinct.setdefault(trace, trace)
         return traces
 
     def roots(self, offsets: Array) -> list[Root]:
         dump = self._dump
-        roots = []
-        for offset in offsets[np.isin(dump.data[offsets], list(_ROOT_TAGS))].tolist():
-            tag = _ROOT_TAGS[dump.bytes[offset]]
-            extra, tail = FIXED_SUB_RECORDS[tag][1], offset + 1 + dump.id_size
-            thread_serial = dump.number(tail, 4) if extra else None
-            roots.append(Root(tag, dump.id(offset + 1), thread_serial, dump.number(tail + 4, 4) if extra == 8 else -1))
-        return roots
+        offsets = offsets[np.isin(dump.data[offsets], list(_ROOT_TAGS))]
+        tags, tails = dump.data[offsets], offsets + 1 + dump.id_size
+        extra = np.array([FIXED_SUB_RECORDS[_ROOT_TAGS[tag]][1] if tag in _ROOT_TAGS else 0 for tag in range(256)])[
+            tags
+        ]
+        serials = np.where(extra >= 4, dump.numbers(tails, 4).astype(np.int64), -1)
+        details = np.where(extra == 8, dump.numbers(tails + 4, 4).astype(np.int64), -1)
+        columns = map(_ROOT_TAGS.__getitem__, tags.tolist()), dump.ids(offsets + 1).tolist()
+        return list(map(Root, *columns, serials.tolist(), details.tolist()))
 
     def classes(self, offsets: Array) -> list[JavaClass]:
         """The dumped classes, superclasses first, then those that have only a name."""

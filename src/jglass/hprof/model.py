@@ -91,6 +91,7 @@ class Frame(NamedTuple):
 class Root(NamedTuple):
     tag: HeapTag
     id: int
-    thread_serial: int | None
+    thread_serial: int
+    """-1 for a root of no thread."""
     detail: int
     """The frame number of a local, or the stack trace serial of a thread."""

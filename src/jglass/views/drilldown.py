@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from jglass.analysis.results import (
+    NO_FRAME,
     Difference,
     Dominator,
     Duplicates,
@@ -71,16 +72,16 @@ def thread_blocks(threads: list[ThreadInfo]) -> list[Block]:
     """Threads with the same stack are shown once, by the one that retains most."""
     alike: dict[tuple[str, ...], list[ThreadInfo]] = {}
     for thread in threads:
-        alike.setdefault(tuple(frame.frame for frame in thread.frames), []).append(thread)
+        alike.setdefault(tuple(frame.frame for frame in thread.frames if frame.frame != NO_FRAME), []).append(thread)
     blocks: list[Block] = []
     for first, *others in alike.values():
         failed = ", and ran out of memory" if first.out_of_memory else ""
         blocks.append(Heading(f'"{first.name}" {first.id} retains {size(first.retained_bytes)}{failed}'))
-        if others:
-            names = ", ".join(f'"{each.name}"' for each in others[:5]) + (", ..." if len(others) > 5 else "")
-            total = size(sum(each.retained_bytes for each in others))
+        if more := first.same_stack.objects - 1:
+            names = [f'"{each.name}"' for each in others[:5]] + ["..."] * (more > len(others[:5]))
+            total = size(first.same_stack.bytes - first.retained_bytes)
             blocks.append(
-                Paragraph(f"{counted(len(others), 'more thread')} with this stack, retaining {total}: {names}")
+                Paragraph(f"{counted(more, 'more thread')} with this stack, retaining {total}: {', '.join(names)}")
             )
         lines = []
         for frame in first.frames:

@@ -11,7 +11,7 @@ _HOLDERS = {
     "field": "The field {}",
     "thread-local": "The thread-local {}",
     "local": "A local variable of {}",
-    "thread": "The thread {}",
+    "thread": "The {}",
     "finalizer": "The finalizer queue ({})",
     "root": "The GC root {}",
 }
@@ -98,6 +98,8 @@ def _heap_sentence(summary: Summary) -> str:
     parts = [f"{size(summary.reachability['strong'].bytes)} is live"]
     for reach, words in _NOT_STRONG.items():
         amount = summary.reachability[reach].bytes
+        if reach == "garbage" and summary.truncated:
+            words = "garbage or held by what is missing"
         if amount * 1000 >= summary.bytes or reach == "garbage":
             parts.append(f"{size(amount)} ({amount / max(summary.bytes, 1):.0%}) is {words}")
     sentence = f"{size(summary.bytes)} in {counted(summary.objects, 'object')}: {', '.join(parts)}."

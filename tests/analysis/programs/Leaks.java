@@ -177,9 +177,24 @@ public class Leaks {
     }
     static void slowFinalizer() { for (;;) new Handle(); }
 
+    static void throughAnAlias() { for (List<Item> alias = LINKED; ; ) alias.add(new Item()); }
+
     static void whileIterating() {
         for (int i = 0; i < 20_000; i++) LINKED.add(new Item());
         for (ListIterator<Item> at = LINKED.listIterator(10_000); ; ) at.add(new Item());
+    }
+
+    static void waitWithBuffer(Semaphore started) {
+        byte[] buffer = new byte[50_000];
+        started.release();
+        new Semaphore(0).acquireUninterruptibly(buffer.length);
+        java.lang.ref.Reference.reachabilityFence(buffer);
+    }
+    static void virtualThreads() throws Exception { // by reflection, so that JDK 17 compiles it
+        Semaphore started = new Semaphore(0);
+        for (var start = Thread.class.getMethod("startVirtualThread", Runnable.class); ; started.acquire()) {
+            start.invoke(null, (Runnable) () -> waitWithBuffer(started));
+        }
     }
 
     public static void main(String[] args) throws Exception { Leaks.class.getDeclaredMethod(args[0]).invoke(null); }
