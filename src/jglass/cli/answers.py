@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -12,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from jglass.analysis.results import to_json
-from jglass.errors import JglassError
 from jglass.views.document import Block, Document, printable
+from jglass.views.files import write_private
 from jglass.views.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -99,8 +98,7 @@ def _deliver(result: Any, document: Document, as_json: bool, report: Path | None
     if as_json:
         click.echo(json.dumps(to_json(result), indent=2))
     else:
-        from jglass.views.files import write_private
-from jglass.views.terminal import print_document
+        from jglass.views.terminal import print_document
 
         print_document(document)
 
