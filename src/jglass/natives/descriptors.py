@@ -16,6 +16,9 @@ from dataclasses import dataclass, field
 from select import PIPE_BUF, POLLIN, POLLOUT
 from typing import TYPE_CHECKING, TypeVar
 
+from jglass.areas.handles import Handle
+from jglass.areas.layout import ELEMENTS_OFFSET
+from jglass.codegen.memory import u8
 from jglass.natives.posix import os_error
 from jglass.threads.scheduler import Scheduler
 from jglass.threads.thread import JavaThread
@@ -31,6 +34,14 @@ _FIONREAD = 0x541B
 _MSG_DONTWAIT = 0x40
 _PAUSE_MILLISECONDS = 5
 _FILES = (stat.S_IFREG, stat.S_IFDIR, stat.S_IFBLK)
+
+
+def array_range(array: Handle, offset: int, length: int) -> Buffers:
+    def locate() -> list[memoryview]:
+        start = array.address + ELEMENTS_OFFSET + offset
+        return [u8[start : start + length]]
+
+    return locate
 
 
 def poll_now(fd: int, events: int) -> int:

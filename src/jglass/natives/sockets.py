@@ -192,6 +192,13 @@ class Sockets:
         if code := self.option(fd, SOL_SOCKET, _socket.SO_ERROR):
             raise os_error(code)
 
+    def disconnect(self, fd: int) -> None:
+        c_call("connect", fd, bytes(_SOCKADDR_SIZE), _SOCKADDR_SIZE)
+
+    def send_urgent(self, fd: int, byte: int) -> int:
+        data, flags = bytes([byte & 0xFF]), _socket.MSG_OOB | _socket.MSG_DONTWAIT
+        return self.descriptors.retry(fd, POLLOUT, lambda: c_call("send", fd, data, 1, flags))
+
     def accept(self, fd: int) -> tuple[int, bytes]:
         """The new descriptor, and the peer's `sockaddr`."""
         while True:

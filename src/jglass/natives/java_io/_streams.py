@@ -6,10 +6,8 @@ import stat
 from dataclasses import dataclass
 
 from jglass.areas.handles import Handle
-from jglass.areas.layout import ELEMENTS_OFFSET
 from jglass.areas.throwing import Throw
-from jglass.codegen.memory import u8
-from jglass.natives.descriptors import Buffers, Descriptors
+from jglass.natives.descriptors import Buffers, Descriptors, array_range
 from jglass.natives.posix import IO_EXCEPTION, io_errors, os_error, to_os
 
 
@@ -19,14 +17,6 @@ def fd_of(stream: Handle) -> int:
     if fd == -1:
         raise Throw(IO_EXCEPTION, "Stream Closed")
     return fd
-
-
-def array_range(array: Handle, offset: int, length: int) -> Buffers:
-    def locate() -> list[memoryview]:
-        start = array.address + ELEMENTS_OFFSET + offset
-        return [u8[start : start + length]]
-
-    return locate
 
 
 def _check_range(array: Handle, offset: int, length: int) -> None:

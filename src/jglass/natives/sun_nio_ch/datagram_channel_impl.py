@@ -10,7 +10,7 @@ from jglass.areas.throwing import Throw
 from jglass.natives.descriptors import Descriptors
 from jglass.natives.posix import c_call
 from jglass.natives.registry import native
-from jglass.natives.sockets import socket_errors
+from jglass.natives.sockets import Sockets, socket_errors
 from jglass.natives.sun_nio_ch._status import FD, status_of
 
 OWNER, ADDRESS = "sun/nio/ch/DatagramChannelImpl", "sun/nio/ch/NativeSocketAddress"
@@ -22,11 +22,12 @@ _SOCKADDR_IN, _SOCKADDR_IN6 = 16, 28
 @dataclass(frozen=True)
 class DatagramNatives:
     descriptors: Descriptors
+    sockets: Sockets
 
     @native(OWNER, f"disconnect0({FD}Z)V")
     def disconnect(self, socket: Handle) -> None:
         with socket_errors:
-            c_call("connect", socket["fd"], bytes(_SOCKADDR_IN6), _SOCKADDR_IN6)
+            self.sockets.disconnect(socket["fd"])
 
     @native(OWNER, f"receive0({FD}JIJZ)I")
     def receive(self, socket: Handle, address: int, size: int, sender: int, connected: bool) -> int:

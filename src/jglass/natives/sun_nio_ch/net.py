@@ -197,8 +197,7 @@ class ConnectionNatives:
 
     @native(OWNER, f"sendOOB({FD}B)I")
     def send_urgent(self, socket: Handle, byte: int) -> int:
-        fd, data, flags = socket["fd"], bytes([byte & 0xFF]), _socket.MSG_OOB | _socket.MSG_DONTWAIT
-        return status_of(lambda: self.descriptors.retry(fd, select.POLLOUT, lambda: c_call("send", fd, data, 1, flags)))
+        return status_of(lambda: self.sockets.send_urgent(socket["fd"], byte))
 
     @native(OWNER, f"discardOOB({FD})Z")
     def discard_urgent(self, socket: Handle) -> bool:
