@@ -35,7 +35,9 @@ class SpaceRecord(Structure):
 # Objects. The header is HotSpot's twelve bytes, used differently.
 
 HASH_OFFSET = 0
-"""The identity hash, or 0 until it is asked for."""
+"""The identity hash in 31 bits, or 0 until it is asked for."""
+HASH_WAITERS = 1 << 31
+"""The word's last bit: a thread is in `wait` on this object."""
 MARK_OFFSET = 4
 CLASS_OFFSET = 8
 """The `ClassRecord`. Under `--object-access handle`, the object's own handle."""
@@ -259,6 +261,7 @@ class StateRecord(Structure):
     exit_b: I64
     exit_c: I64
     hash_seed: U32
+    has_real_clock: U32
     unlinked_entry: U32
     adapter_entry: U32
     """The slot entry and the register entry that a new method starts with."""

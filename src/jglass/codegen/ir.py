@@ -112,7 +112,8 @@ class Code:
     ) -> None:
         module.functions.append(self)
         self.module, self.name, self.result, self.convention = module, name, result, convention
-        self.attributes = "nounwind"
+        # `Unsafe` reaches native memory as an offset from null, which LLVM would take for dead code.
+        self.attributes = "nounwind null_pointer_is_valid"
         self.parameters: list[Value] = [Register(self, kind, f"%p{index}") for index, kind in enumerate(parameters)]
         self._prologue: list[str] = []
         self._lines: list[str] = []
@@ -161,6 +162,12 @@ class Code:
         self._prologue.append(f"store {initial.kind.llvm} zeroinitializer, ptr {variable.place}")
         variable.set(initial)
         return variable
+
+    def scratch(self, size: int) -> Value:
+        """The address of memory in the machine frame."""
+        place = self.fresh("%m")
+        self._prologue.append(f"{place} = alloca [{size} x i8], align 16")
+        return self.compute(LONG, f"ptrtoint ptr {place} to i64")
 
     def binary(self, operator: str, left: Value, right: Value) -> Value:
         name = f"f{operator}" if left.kind.is_float else _INTEGER_OPERATORS.get(operator, operator)

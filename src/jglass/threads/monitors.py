@@ -3,7 +3,7 @@
 from collections import deque
 
 from jglass.areas.handles import Handle
-from jglass.areas.layout import MARK_CONTENDED, MARK_LOCKED, MARK_OFFSET, SLOT_SIZE
+from jglass.areas.layout import HASH_OFFSET, HASH_WAITERS, MARK_CONTENDED, MARK_LOCKED, MARK_OFFSET, SLOT_SIZE
 from jglass.areas.state import running
 from jglass.areas.throwing import Throw
 from jglass.codegen.memory import u32, u64
@@ -116,6 +116,8 @@ class Monitors:
     def _tidy(self, queues: _Queues) -> None:
         mark = _mark(queues.object)
         u32[mark] = u32[mark] & ~MARK_CONTENDED | (MARK_CONTENDED if queues.entering else 0)
+        hash_word = (queues.object.address + HASH_OFFSET) >> 2
+        u32[hash_word] = u32[hash_word] & ~HASH_WAITERS | (HASH_WAITERS if queues.waiting else 0)
         if not (queues.entering or queues.waiting):
             del self._queues[queues.object.reference]
 

@@ -58,6 +58,7 @@ class Scheduler:
     def run(self) -> int:
         """Until a thread calls `halt`. Gives the exit status."""
         state.fuel = self.next_fuel()
+        state.has_real_clock = type(self.clock) is Clock
         for switches in itertools.count():
             if self._exit_status is not None:
                 return self._exit_status

@@ -13,6 +13,7 @@ from jglass.engine.interpreter.handlers import Handler, InterpreterFrame
 from jglass.engine.interpreter.support import SUPPORT
 from jglass.engine.intrinsics import intrinsic_table
 from jglass.engine.intrinsics.linkers import LINKERS
+from jglass.engine.operations.routines import define_routines
 
 
 def generate(through_handles: bool) -> Module:
@@ -25,6 +26,7 @@ def generate(through_handles: bool) -> Module:
         details=layout.STATE_ADDRESS + state.exit_a,
         first_call="from_python",
     )
+    define_routines(module)
     entries.define_call_from_python(module)
     entries.define_register_adapter(module)
     for name, instruction in instruction_set().items():

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from jglass.codegen.values import DOUBLE, FLOAT, INT, LONG, Kind, Value
+from jglass.codegen.values import BOOL, DOUBLE, DOUBLE_WORD, FLOAT, INT, LONG, Kind, Value
 from jglass.engine.frame import Call
 from jglass.engine.intrinsics import intrinsic
 from jglass.engine.operations import Effect, JavaCode, kind_given, operation
@@ -40,3 +40,39 @@ for owner in ("java/lang/Math", "java/lang/StrictMath"):
 # `Math` may differ from `StrictMath` by an ulp. The C library, like HotSpot's intrinsics, is the closer.
 for name in ("sin", "cos", "tan", "exp", "log", "log10"):
     intrinsic("java/lang/Math", f"{name}(D)D", static=True)(partial(function, name))
+
+
+def count_bits(name: str, call: Call, value: Value) -> Value:
+    zero_is_undefined = () if name == "ctpop" else (call.constant(0, BOOL),)
+    return pure_function(value.kind, f"llvm.{name}.{value.kind.llvm}", value, *zero_is_undefined).to(INT)
+
+
+def absolute(call: Call, value: Value) -> Value:
+    return (value < 0).select(-value, value)
+
+
+def multiply_high(signed: bool, call: Call, left: Value, right: Value) -> Value:
+    return high_product(signed, left, right)
+
+
+@operation(Effect.PURE, LONG)
+def high_product(code: JavaCode, signed: bool, left: Value, right: Value) -> Value:
+    wide = [value.to(DOUBLE_WORD) if signed else value.unsigned(DOUBLE_WORD) for value in (left, right)]
+    return (wide[0] * wide[1] >> 64).to(LONG)
+
+
+MATH = "java/lang/Math"
+for owner, letter, bits in (("java/lang/Integer", "I", 32), ("java/lang/Long", "J", 64)):
+    for name, counter in (("bitCount", "ctpop"), ("numberOfLeadingZeros", "ctlz"), ("numberOfTrailingZeros", "cttz")):
+        intrinsic(owner, f"{name}({letter})I", static=True)(partial(count_bits, counter))
+    for name, reversal in (("reverseBytes", "bswap"), ("reverse", "bitreverse")):
+        intrinsic(owner, f"{name}({letter}){letter}", static=True)(partial(function, f"llvm.{reversal}.i{bits}"))
+    for name in ("min", "max"):
+        intrinsic(MATH, f"{name}({letter}{letter}){letter}", static=True)(partial(function, f"llvm.s{name}.i{bits}"))
+    intrinsic(MATH, f"abs({letter}){letter}", static=True)(absolute)
+for letter, bits in (("F", 32), ("D", 64)):
+    for name, llvm_name, arity in (("abs", "fabs", 1), ("min", "minimum", 2), ("max", "maximum", 2), ("fma", "fma", 3)):
+        definition = partial(function, f"llvm.{llvm_name}.f{bits}")
+        intrinsic(MATH, f"{name}({letter * arity}){letter}", static=True)(definition)
+intrinsic(MATH, "multiplyHigh(JJ)J", static=True)(partial(multiply_high, True))
+intrinsic(MATH, "unsignedMultiplyHigh(JJ)J", static=True)(partial(multiply_high, False))

@@ -12,7 +12,7 @@ UNSAFE = "jdk/internal/misc/Unsafe"
 OBJECT = "Ljava/lang/Object;"
 
 
-def _base(code: JavaCode, holder: Value) -> Value:
+def base_of(code: JavaCode, holder: Value) -> Value:
     """With no object, the offset is an absolute address."""
     base = code.variable(referent_address(holder))
     if code.through_handles:
@@ -23,12 +23,12 @@ def _base(code: JavaCode, holder: Value) -> Value:
 
 @operation(Effect.READS, kind_of_letter)
 def load_anywhere(code: JavaCode, letter: str, holder: Value, offset: Value) -> Value:
-    return load(code, letter, _base(code, holder), offset, None)
+    return load(code, letter, base_of(code, holder), offset, None)
 
 
 @operation(Effect.WRITES)
 def store_anywhere(code: JavaCode, letter: str, holder: Value, offset: Value, value: Value) -> None:
-    store(code, letter, _base(code, holder), offset, value, None)
+    store(code, letter, base_of(code, holder), offset, value, None)
 
 
 def get(letter: str, call: Call, unsafe: Value, holder: Value, offset: Value) -> Value:

@@ -107,7 +107,8 @@ def class_of_mirror(code: JavaCode, mirror: Value) -> Value:
 @operation(Effect.WRITES, INT)
 def identity_hash(code: JavaCode, reference: Value) -> Value:
     address = address_of(code, reference)
-    result = code.variable(code.load(INT, address, layout.HASH_OFFSET, "hash"))
+    word = code.load(INT, address, layout.HASH_OFFSET, "hash")
+    result = code.variable(word & (layout.HASH_WAITERS - 1))
     with code.when(result.equals(0), likely=False):
         # Marsaglia's xorshift never yields 0, and its seed makes a run repeatable.
         seed = code.state.hash_seed
@@ -116,5 +117,5 @@ def identity_hash(code: JavaCode, reference: Value) -> Value:
         seed ^= seed << 5
         code.state.hash_seed = seed
         result.set(seed.equals(1).select(seed, seed.shift_right_unsigned(1)))
-        code.store(result, address, layout.HASH_OFFSET, "hash")
+        code.store(word | result, address, layout.HASH_OFFSET, "hash")
     return result.get()

@@ -136,12 +136,6 @@ class UnsafeNatives:
     def set_memory(self, this: Handle, base: Handle | None, offset: int, size: int, value: int) -> None:
         ctypes.memset(_address(base, offset), value, size)
 
-    @native(UNSAFE, f"copyMemory0({_COPY})V")
-    def copy_memory(
-        self, this: Handle, source: Handle | None, start: int, target: Handle | None, at: int, size: int
-    ) -> None:
-        ctypes.memmove(_address(target, at), _address(source, start), size)
-
     @native(UNSAFE, f"copySwapMemory0({_COPY}J)V")
     def copy_swap_memory(
         self, this: Handle, source: Handle | None, start: int, target: Handle | None, at: int, size: int, unit: int

@@ -1,0 +1,101 @@
+"""Loops over raw memory. Each is compiled once, with the interpreter, and both tiers call it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from jglass.codegen.ir import Code, Module
+from jglass.codegen.values import BOOL, BYTE, DOUBLE_WORD, INT, LONG, SHORT, Kind, Value
+
+_BLOCK = 32
+MOST_DIGITS = 256
+"""The most 32-bit digits in a factor of `multiply_digits`, whose scratch space must fit the stack's margin."""
+
+
+def first_difference(code: Code, first: Value, second: Value, size: Value) -> Value:
+    """The offset of the first byte that differs, or `size`."""
+    offset = code.variable(size.like(0))
+    with code.loop() as done:
+        code.jump_if(offset + 8 > size, done)
+        difference = code.load(LONG, first, offset) ^ code.load(LONG, second, offset)
+        with code.when(difference.differs(0)):
+            code.finish(offset + (code.call("llvm.cttz.i64", LONG, difference, code.constant(BOOL, 1)) >> 3))
+        offset.set(offset + 8)
+    with code.each(offset, size) as at, code.when(code.load(BYTE, first, at).differs(code.load(BYTE, second, at))):
+        code.finish(at)
+    return size
+
+
+def count_below(kind: Kind, code: Code, start: Value, count: Value, limit: Value) -> Value:
+    """How many elements come before the first that is not below `limit`, a power of two."""
+    width, index = kind.bits // 8, code.variable(count.like(0))
+    with code.loop() as done:
+        code.jump_if(index + _BLOCK > count, done)
+        vector = code.load(Kind("block", f"<{_BLOCK} x {kind.llvm}>", _BLOCK * kind.bits), start, index * width)
+        bits = code.call(f"llvm.vector.reduce.or.v{_BLOCK}{kind.llvm}", kind, vector)
+        code.jump_if(bits.unsigned(LONG) >= limit, done)
+        index.set(index + _BLOCK)
+    with code.each(index, count) as at, code.when(code.load(kind, start, at * width).unsigned(LONG) >= limit):
+        code.finish(at)
+    return count
+
+
+def convert(source_kind: Kind, target_kind: Kind, code: Code, source: Value, target: Value, count: Value) -> Value:
+    with code.each(count.like(0), count) as index:
+        element = code.load(source_kind, source, index * (source_kind.bits // 8), "source")
+        code.store(element.unsigned(target_kind), target, index * (target_kind.bits // 8), "target")
+    return count
+
+
+def polynomial_hash(code: Code, start: Value, count: Value, initial: Value) -> Value:
+    """`h = 31 * h + byte` over unsigned bytes, four at a step so that the multiplications overlap."""
+    result, whole = code.variable(initial.to(INT)), count & -4
+    with code.each(count.like(0), whole, 4) as index:
+        a, b, c, d = (code.load(BYTE, start + index, lane).unsigned(INT) for lane in range(4))
+        result.set(result * 31**4 + (a * 31**3 + b * 31**2 + c * 31 + d))
+    with code.each(whole, count) as index:
+        result.set(result * 31 + code.load(BYTE, start, index).unsigned(INT))
+    return result.unsigned(LONG)
+
+
+def multiply_digits(code: Code, x: Value, x_length: Value, y: Value, y_length: Value, product: Value) -> Value:
+    """`BigInteger`'s magnitudes, whose 32-bit digits run from the most significant, multiplied 64 bits at a time."""
+    left, right, sums = (code.scratch(4 * digits + 16) for digits in (MOST_DIGITS, MOST_DIGITS, 2 * MOST_DIGITS))
+
+    def reverse(source: Value, target: Value, length: Value) -> None:
+        with code.each(length.like(0), length) as index:
+            code.store(code.load(INT, source, (length - 1 - index) * 4), target, index * 4)
+
+    for source, target, length in ((x, left, x_length), (y, right, y_length)):
+        code.store(code.constant(INT, 0), target, length * 4)
+        reverse(source, target, length)
+    left_size, right_size = (x_length + 1 >> 1) * 8, (y_length + 1 >> 1) * 8
+    code.fill(sums, 0, right_size)
+    with code.each(left_size.like(0), left_size, 8) as i:
+        factor, carry = code.load(LONG, left, i).unsigned(DOUBLE_WORD), code.variable(code.constant(LONG, 0))
+        with code.each(right_size.like(0), right_size, 8) as j:
+            total = factor * code.load(LONG, right, j).unsigned(DOUBLE_WORD)
+            total = total + code.load(LONG, sums, i + j).unsigned(DOUBLE_WORD) + carry.unsigned(DOUBLE_WORD)
+            code.store(total.unsigned(LONG), sums, i + j)
+            carry.set(total.shift_right_unsigned(64).unsigned(LONG))
+        code.store(carry, sums, i + right_size)
+    reverse(sums, product, x_length + y_length)
+    return product
+
+
+_ROUTINES: dict[str, tuple[Callable[..., Value], int]] = {
+    "first_difference": (first_difference, 3),
+    "count_bytes_below": (partial(count_below, BYTE), 3),
+    "count_chars_below": (partial(count_below, SHORT), 3),
+    "bytes_to_chars": (partial(convert, BYTE, SHORT), 3),
+    "chars_to_bytes": (partial(convert, SHORT, BYTE), 3),
+    "polynomial_hash": (polynomial_hash, 3),
+    "multiply_digits": (multiply_digits, 5),
+}
+
+
+def define_routines(module: Module) -> None:
+    """All arguments and results are 64 bits."""
+    for name, (define, arity) in _ROUTINES.items():
+        code = Code(module, name, LONG, (LONG,) * arity)
+        code.attributes += " noinline"
+        code.finish(define(code, *code.parameters))
