@@ -125,6 +125,7 @@ class Options:
     enable_preview: bool
     input_arguments: tuple[str, ...]  # RuntimeMXBean.getInputArguments
     flags: Mapping[str, str]  # the final value of each -XX flag that jglass honours, as -XX:+PrintFlagsFinal shows it
+    flag_origins: Mapping[str, str]  # "default", "command line", "ergonomic" or "command line, ergonomic"
     jdk_home: str
     source_file: str | None  # the .java file that was named, if one was
 

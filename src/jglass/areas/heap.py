@@ -46,6 +46,12 @@ class HeapSizes(Protocol):
     def young_maximum(self) -> int: ...
 
 
+class odometer:
+    """The bytes that have ever been allocated are `offset + state.eden_top`: cheap enough for each thread switch."""
+
+    offset = 0
+
+
 class Space:
     """A range that fills from `start` up to `top`. Its capacity runs to `end`, which may grow as far as `limit`."""
 
@@ -94,6 +100,8 @@ class Space:
         if address + size > self.end:
             return 0
         self.top = address + size
+        if not self.inline:
+            odometer.offset += size
         memory.zero(address, size)
         return address
 
@@ -205,6 +213,7 @@ class Heap:
     def allocate_inline_in(self, space: Space) -> None:
         """Points Java code's bump allocation at a space: Eden, unless the heap is nearly full."""
         self.stop_inline_allocation()
+        odometer.offset += state.eden_top - space.top
         state.eden_top, state.eden_limit = space.top, space.end
         space.inline = True
         self.inline_space = space
@@ -222,6 +231,7 @@ class Heap:
         first = self.handle_pool.take(_HANDLE_BATCH * sizeof(HandleRecord)) >> REFERENCE_SHIFT
         memory.u64[first : first + _HANDLE_BATCH - 1] = array("Q", range(first + 1, first + _HANDLE_BATCH))
         state.free_handle = first
+        odometer.offset -= _HANDLE_BATCH * sizeof(HandleRecord)
 
 
 def _prefer_huge_pages(start: int, end: int) -> None:

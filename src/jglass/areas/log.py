@@ -44,8 +44,19 @@ class Log:
     def __init__(
         self, outputs: Iterable[Output], started: float | None = None, opener: Callable[[str], Write] = open_target
     ) -> None:
-        self._started = time.perf_counter() if started is None else started
+        self.started = time.perf_counter() if started is None else started
         self._outputs = [(output, opener(output.target), dict.fromkeys(output.decorators, 0)) for output in outputs]
+        self.on_change: list[Callable[[], None]] = []
+
+    def output(self, target: str) -> Output | None:
+        return next((output for output, _, _ in self._outputs if output.target == target), None)
+
+    def put(self, output: Output) -> None:
+        """Changes what goes to `stdout` or `stderr` while the program runs."""
+        others = [entry for entry in self._outputs if entry[0].target != output.target]
+        self._outputs = [*others, (output, open_target(output.target), dict.fromkeys(output.decorators, 0))]
+        for changed in self.on_change:
+            changed()
 
     def wants(self, tags: str, level: str = "info") -> bool:
         """`tags` are joined by commas, as in `gc,heap`."""
@@ -65,7 +76,7 @@ class Log:
                 write("".join(f"{prefix} {line}\n" if prefix else f"{line}\n" for line in text.split("\n")))
 
     def _decoration(self, name: str, at: float) -> str:
-        uptime, wall = at - self._started, time.time() - (time.perf_counter() - at)
+        uptime, wall = at - self.started, time.time() - (time.perf_counter() - at)
         match name:
             case "time" | "utctime":
                 moment = time.localtime(wall) if name == "time" else time.gmtime(wall)

@@ -129,6 +129,7 @@ def _resolve(line: CommandLine, given: VmArguments, jdk: Jdk, program: _Program)
         enable_preview=given.enable_preview,
         input_arguments=tuple(given.input_arguments),
         flags=flags.final_values(),
+        flag_origins=flags.origins(),
         jdk_home=str(jdk.home),
         source_file=program.source_file,
         era=era,

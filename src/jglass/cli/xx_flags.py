@@ -143,13 +143,17 @@ class Flags:
     def final_values(self) -> dict[str, str]:
         return {name: _show(self[name]) for name in sorted(FLAGS)}
 
+    def origins(self) -> dict[str, str]:
+        origins = {name: "command line" if name in self.given else "default" for name in FLAGS}
+        for name, value in self.computed.items():
+            if value != self.given.get(name):
+                origins[name] = "command line, ergonomic" if name in self.given else "ergonomic"
+        return origins
+
     def final_listing(self) -> str:
-        lines = ["[Global flags]"]
+        lines, origins = ["[Global flags]"], self.origins()
         for name, value in self.final_values().items():
-            origin = "command line" if name in self.given else "default"
-            if name in self.computed and self.computed[name] != self.given.get(name):
-                origin = "command line, ergonomic" if name in self.given else "ergonomic"
-            lines.append(f"{FLAGS[name].type:>9} {name:<40} = {value:<30} {'{product}':>20} {{{origin}}}")
+            lines.append(f"{FLAGS[name].type:>9} {name:<40} = {value:<30} {'{product}':>20} {{{origins[name]}}}")
         return "\n".join(lines)
 
 

@@ -44,9 +44,14 @@ class UnifiedGcLog:
         log.write("gc", "Using Serial")
         if log.wants("gc,init"):
             log.write("gc,init", _machine_and_sizes(collector.heap))
+        self._subscribe()
+        log.on_change.append(self._subscribe)
+
+    def _subscribe(self) -> None:
+        log, after = self._log, self._collector.after
         tags = ("gc", "gc,start", "gc,heap", "gc,metaspace", "gc,cpu", "gc,phases", "gc,phases,start")
-        if any(map(log.wants, tags)) or log.wants("gc,age", "debug"):
-            collector.after.append(self._collected)
+        if self._collected not in after and (any(map(log.wants, tags)) or log.wants("gc,age", "debug")):
+            after.append(self._collected)
 
     def at_exit(self) -> None:
         if self._log.wants("gc,heap,exit"):

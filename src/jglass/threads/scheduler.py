@@ -10,8 +10,9 @@ from typing import NoReturn, TypeVar
 
 from greenlet import greenlet
 
+from jglass.areas.heap import odometer
 from jglass.areas.stacks import Stack, Stacks
-from jglass.areas.state import state
+from jglass.areas.state import running, state
 from jglass.threads.events import Clock, Events
 from jglass.threads.thread import JavaThread, Status
 
@@ -73,7 +74,9 @@ class Scheduler:
             self._interacted = False
             thread.stack.activate()
             self._turn_started = time.perf_counter_ns()
+            thread.allocated -= odometer.offset + state.eden_top
             thread.greenlet.switch()
+            thread.allocated += odometer.offset + state.eden_top
             thread.cpu_time += time.perf_counter_ns() - self._turn_started
             thread.stack.deactivate()
             if thread.greenlet.dead:
@@ -88,7 +91,11 @@ class Scheduler:
         raise AssertionError("a thread ran after the VM halted")
 
     def cpu_time(self, thread: JavaThread) -> int:
-        return thread.cpu_time + (time.perf_counter_ns() - self._turn_started if thread is self.current else 0)
+        is_running = running.home == thread.stack.address
+        return thread.cpu_time + (time.perf_counter_ns() - self._turn_started if is_running else 0)
+
+    def allocated_bytes(self, thread: JavaThread) -> int:
+        return thread.allocated + (odometer.offset + state.eden_top if running.home == thread.stack.address else 0)
 
     def poll(self) -> None:
         """The running thread's turn is over."""

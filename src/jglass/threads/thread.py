@@ -1,6 +1,8 @@
 """One Java thread: its stack, the greenlet that serves its natives, and its `java.lang.Thread`."""
 
+from collections import defaultdict
 from enum import IntEnum
+from time import perf_counter_ns
 
 from greenlet import greenlet
 
@@ -42,6 +44,12 @@ class JavaThread:
         """The object that it waits on, or waits to lock."""
         self.cpu_time = 0
         """In nanoseconds, up to the start of its current turn."""
+        self.allocated = 0
+        """See `Scheduler.allocated_bytes`."""
+        self.started = self.status_since = perf_counter_ns()
+        self.status_counts: defaultdict[Status, int] = defaultdict(int)
+        self.status_nanos: defaultdict[Status, int] = defaultdict(int)
+        """How often it has had each status, and for how long, up to `status_since`."""
 
     @property
     def name(self) -> str:
@@ -58,7 +66,10 @@ class JavaThread:
         return interrupted
 
     def set_status(self, status: Status) -> None:
-        self.status = status
+        now = perf_counter_ns()
+        self.status_nanos[self.status] += now - self.status_since
+        self.status_counts[status] += status is not self.status
+        self.status, self.status_since = status, now
         if fields := thread_fields(self.object):
             fields["threadStatus"] = status
 

@@ -1,1 +1,1 @@
-"""Natives of `jdk.internal.platform`."""
+"""The natives of `jdk.internal.platform`."""

@@ -1,42 +1,33 @@
-"""`CgroupMetrics`. The library reads the control groups itself, and asks only about the host."""
+"""`CgroupMetrics`. The library reads the control groups' files itself."""
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
+from jglass.natives.com_sun_management_internal.operating_system_impl import OperatingSystemNatives
 from jglass.natives.registry import native
-from jglass.options import KB, Options
+from jglass.options import Options
 
-OWNER = "jdk/internal/platform/CgroupMetrics"
-_CGROUPS = Path("/sys/fs/cgroup")
-_LIMITS = ("memory.max", "cpu.max", "memory/memory.limit_in_bytes", "cpu/cpu.cfs_quota_us")
-
-
-def _host_figure(name: str) -> int:
-    return int(Path("/proc/meminfo").read_text().partition(f"{name}:")[2].split()[0]) * KB
+METRICS = "jdk/internal/platform/CgroupMetrics"
 
 
 @dataclass(frozen=True)
-class CgroupMetricsNatives:
+class CgroupNatives:
     options: Options
+    system: OperatingSystemNatives
 
-    @native(OWNER, "isUseContainerSupport()Z")
+    @native(METRICS, "isUseContainerSupport()Z")
     def is_enabled(self) -> bool:
         return self.options.flags["UseContainerSupport"] == "true"
 
-    @native(OWNER, "isContainerized0()Z")
-    def is_in_container(self) -> bool:
-        """A container's control groups are mounted read-only, or have a limit at their root."""
-        if not (self.is_enabled() and _CGROUPS.exists()):
-            return False
-        limits = [file.read_text().split()[0] for name in _LIMITS if (file := _CGROUPS / name).exists()]
-        limited = any(limit.isdigit() and int(limit) < self.host_memory() for limit in limits)
-        return limited or bool(os.statvfs(_CGROUPS).f_flag & os.ST_RDONLY)
+    @native(METRICS, "isContainerized0()Z")
+    def is_in_a_container(self) -> bool:
+        """A container may not change its own limits."""
+        return os.path.isdir("/sys/fs/cgroup") and bool(os.statvfs("/sys/fs/cgroup").f_flag & os.ST_RDONLY)
 
-    @native(OWNER, "getTotalMemorySize0()J")
-    def host_memory(self) -> int:
-        return _host_figure("MemTotal")
+    @native(METRICS, "getTotalMemorySize0()J")
+    def memory(self) -> int:
+        return self.system.memory()
 
-    @native(OWNER, "getTotalSwapSize0()J")
-    def host_swap(self) -> int:
-        return _host_figure("SwapTotal")
+    @native(METRICS, "getTotalSwapSize0()J")
+    def swap(self) -> int:
+        return self.system.swap()

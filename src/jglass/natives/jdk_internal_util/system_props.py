@@ -40,6 +40,7 @@ class SystemPropsNatives:
             "java.vm.compressedOopsMode": "Zero based",
             "jdk.debug": "release",
             "sun.java.launcher": "SUN_STANDARD",
+            **({} if self.options.interpret_only else {"sun.management.compiler": "jglass LLVM Compiler"}),
             **self.options.properties,
         }
         return [*(text for pair in properties.items() for text in pair), None, None]

@@ -1,0 +1,1 @@
+"""The natives of `com.sun.management.internal`."""

@@ -1,0 +1,151 @@
+"""The areas' figures, as the pools and collectors of HotSpot's Serial collector."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from jglass.areas.heap import Heap
+from jglass.areas.layout import VIRTUAL_TABLE_OFFSET
+from jglass.areas.log import Log
+from jglass.areas.method_area import MethodArea
+from jglass.codegen.linker import Linker
+from jglass.gc.collector import SerialCollector
+from jglass.gc.events import Collection, Kind, Outcome
+from jglass.options import Era, Options
+
+UNDEFINED = -1
+EDEN, SURVIVOR, OLD = "Eden Space", "Survivor Space", "Tenured Gen"
+CLASS_SPACE, CODE_CACHE = "Compressed Class Space", "CodeCache"
+SPACE_OF_POOL = {EDEN: "eden", SURVIVOR: "from", OLD: "old"}
+COLLECTORS = {"Copy": Kind.YOUNG, "MarkSweepCompact": Kind.FULL}
+
+
+class Usage(NamedTuple):
+    """A `MemoryUsage`, in bytes."""
+
+    initial: int
+    used: int
+    committed: int
+    maximum: int
+
+
+class ClassFigures(NamedTuple):
+    """Array classes do not count. `loaded` includes those that have since been unloaded."""
+
+    loaded: int
+    unloaded: int
+    record_bytes: int
+    """The part of the method area that the classes' own records and virtual tables take."""
+
+
+@dataclass
+class Figures:
+    heap: Heap
+    collector: SerialCollector
+    method_area: MethodArea
+    linker: Linker
+    log: Log
+    options: Options
+    compiler_seconds: Callable[[], float] = field(init=False, default=lambda: 0.0)
+    _peaks: dict[str, Usage] = field(init=False, default_factory=dict)
+    _classes: tuple[object, ClassFigures] | None = field(init=False, default=None)
+
+    @property
+    def method_area_pool(self) -> str:
+        return "Metaspace" if self.options.era is Era.MODERN else "Perm Gen"
+
+    @property
+    def pools(self) -> list[str]:
+        class_space = [CLASS_SPACE] if self.options.era is Era.MODERN else []
+        return [CODE_CACHE, self.method_area_pool, OLD, EDEN, SURVIVOR, *class_space]
+
+    @property
+    def managers(self) -> dict[str, list[str]]:
+        """Each with its pools."""
+        metadata = [pool for pool in self.pools if pool in (self.method_area_pool, CLASS_SPACE)]
+        return {
+            "Copy": [EDEN, SURVIVOR],
+            "MarkSweepCompact": [EDEN, SURVIVOR, OLD],
+            "CodeCacheManager": [CODE_CACHE],
+            "Metaspace Manager": metadata,
+        }
+
+    def usage(self, pool: str) -> Usage:
+        if pool in SPACE_OF_POOL:
+            space = self.heap.spaces[SPACE_OF_POOL[pool]]
+            return self._heap_usage(pool, space.used, space.capacity)
+        if pool == CODE_CACHE:
+            used = self.linker.arena.used
+            return Usage(0, used, used, max(used, self.options.reserved_code_cache_size))
+        if pool == CLASS_SPACE:
+            arena, used = self.method_area.arena, self.classes.record_bytes
+            return Usage(0, used, used, arena.end - arena.start)
+        used, limit = self.method_area.used, self.method_area.limit
+        return Usage(0, used, used, UNDEFINED if limit is None else limit)
+
+    def _heap_usage(self, pool: str, used: int, committed: int) -> Usage:
+        def share(young: int, whole: int) -> int:
+            survivor = self.heap.survivor_size(young)
+            return {EDEN: young - 2 * survivor, SURVIVOR: survivor, OLD: whole - young}[pool]
+
+        sizes = self.heap.sizes
+        most = max(share(sizes.young_maximum, sizes.maximum), committed)
+        return Usage(share(sizes.young_initial, sizes.initial), used, committed, most)
+
+    def total(self, of_heap: bool) -> Usage:
+        if of_heap:
+            heap = self.heap
+            return Usage(heap.sizes.initial, min(heap.used, heap.capacity), heap.capacity, heap.max_capacity)
+        code, metadata = self.usage(CODE_CACHE), self.usage(self.method_area_pool)
+        most = UNDEFINED if metadata.maximum == UNDEFINED else code.maximum + metadata.maximum
+        return Usage(0, code.used + metadata.used, code.committed + metadata.committed, most)
+
+    def around(self, collection: Collection, pool: str) -> tuple[Usage, Usage]:
+        """Before and after. A collection records only the heap, so the other pools are as they are now."""
+        space = SPACE_OF_POOL.get(pool)
+        if space is None:
+            return self.usage(pool), self.usage(pool)
+        return self._heap_usage(pool, *collection.before[space]), self._heap_usage(pool, *collection.after[space])
+
+    def after_last_collection(self, pool: str) -> Usage | None:
+        """None for a pool that is not collected."""
+        if pool not in SPACE_OF_POOL:
+            return None
+        last = self.collector.totals.last.values()
+        done = [each for each in last if each.outcome is Outcome.DONE and (pool != OLD or each.kind is Kind.FULL)]
+        return self.around(max(done, key=lambda each: each.id), pool)[1] if done else self._heap_usage(pool, 0, 0)
+
+    def peak(self, pool: str) -> Usage:
+        now = self.usage(pool)
+        earlier = self._peaks.get(pool, now)
+        used = max(now.used, earlier.used, self.collector.totals.peak_used[SPACE_OF_POOL.get(pool, pool)])
+        committed = max(now.committed, earlier.committed, used)
+        most = now.maximum if now.maximum == UNDEFINED else max(now.maximum, committed)
+        self._peaks[pool] = Usage(now.initial, used, committed, most)
+        return self._peaks[pool]
+
+    def reset_peak(self, pool: str) -> None:
+        self._peaks[pool] = self.usage(pool)
+        self.collector.totals.peak_used.pop(SPACE_OF_POOL.get(pool, pool), None)
+
+    @property
+    def classes(self) -> ClassFigures:
+        area = self.method_area
+        present = area.classes
+        version = len(present), area.unloaded_count, area.used
+        if self._classes is None or self._classes[0] != version:
+            records = sum(VIRTUAL_TABLE_OFFSET + 4 * klass.virtual_count for klass in present if klass.charged)
+            loaded = sum(klass.has_file for klass in present) + area.unloaded_count
+            self._classes = version, ClassFigures(loaded, area.unloaded_count, records)
+        return self._classes[1]
+
+    @property
+    def uptime(self) -> float:
+        """In seconds."""
+        return time.perf_counter() - self.log.started
+
+    @property
+    def start_millis(self) -> int:
+        """Since 1970."""
+        return int(1000 * (time.time() - self.uptime))
