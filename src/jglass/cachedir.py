@@ -6,6 +6,14 @@ from pathlib import Path
 
 from jglass.errors import JglassError
 
+CONTENTS = {
+    "code": "the interpreter and the collector, built for this processor",
+    "classes": "compiled .java files",
+    "verified": "which class files have passed the verifier",
+    "indexes": "indexes of heap dumps",
+}
+"""What each folder of the cache holds."""
+
 
 def cache_root() -> Path:
     """`JGLASS_CACHE`, or the platform's cache folder for this user."""
@@ -18,6 +26,7 @@ def cache_root() -> Path:
 
 def cache_folder(name: str) -> Path:
     """A private folder in the cache. Code is loaded from here, so no other user may be able to write to it."""
+    assert name in CONTENTS
     root = cache_root()
     try:
         for folder in (root, root / name):

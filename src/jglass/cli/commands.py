@@ -21,6 +21,8 @@ COMMANDS: dict[str, str] = {
     "export": "analyse:export",
     "run": "java_home:run",
     "java-home": "java_home:java_home",
+    "cache": "housekeeping:cache",
+    "doctor": "housekeeping:doctor",
 }
 """The name of each command, and the `module:function` in this package that defines it."""
 

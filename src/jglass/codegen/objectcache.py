@@ -5,6 +5,7 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
@@ -16,39 +17,48 @@ _DIGEST_SIZE = hashlib.sha256().digest_size
 
 def cached_object(name: str, sources: Iterable[str], build: Callable[[], bytes]) -> bytes:
     """The object that `build` makes. `sources` are glob patterns, within the package, of all that shapes it."""
-    key = hashlib.sha256(_platform())
-    for pattern in sources:
+    path = cache_folder("code") / f"{name}-{digest_of_sources(sources, _platform())}.o"
+    return _read(path) or _build(name, path, build)
+
+
+def digest_of_sources(patterns: Iterable[str], salt: bytes = b"") -> str:
+    key = hashlib.sha256(salt)
+    for pattern in patterns:
         for source in sorted(_PACKAGE.glob(pattern)):
             key.update(source.read_bytes())
-    path = cache_folder("code") / f"{name}-{key.hexdigest()[:24]}.o"
-    return _read(path) or _build(name, path, build)
+    return key.hexdigest()[:24]
 
 
 def _read(path: Path) -> bytes | None:
     try:
         stored = path.read_bytes()
-    except FileNotFoundError:
+    except OSError:
         return None
     digest, image = stored[:_DIGEST_SIZE], stored[_DIGEST_SIZE:]
     return image if hashlib.sha256(image).digest() == digest else None
 
 
 def _build(name: str, path: Path, build: Callable[[], bytes]) -> bytes:
+    """A cache that is read-only or full only makes the next run slow too."""
     from filelock import FileLock
 
-    with FileLock(path.with_suffix(".lock")):
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.enter_context(FileLock(path.with_suffix(".lock")))
         if image := _read(path):
             return image
         if sys.stderr.isatty():
             from rich.console import Console
 
-            with Console(stderr=True).status(f"jglass: building the {name}, once"):
-                image = build()
-        else:
-            image = build()
-        unfinished = path.with_suffix(".part")
-        unfinished.write_bytes(hashlib.sha256(image).digest() + image)
-        os.replace(unfinished, path)
+            stack.enter_context(Console(stderr=True).status(f"jglass: building the {name}, once"))
+        image, unfinished = build(), path.with_suffix(f".{os.getpid()}.part")
+        try:
+            unfinished.write_bytes(hashlib.sha256(image).digest() + image)
+            os.replace(unfinished, path)
+        except OSError as error:
+            print(f"jglass: cannot keep the {name} in {path.parent}: {error.strerror}", file=sys.stderr)
+            with suppress(OSError):
+                unfinished.unlink()
     return image
 
 

@@ -1,13 +1,22 @@
-"""Runs the verifier on a class, answering its questions through the class's defining loader."""
+"""The format check and the verifier, which need not run twice on the same bytes.
+
+The verifier's result follows from the class file and from what it learnt about other classes. So a
+class that has passed before passes again if the same questions get the same answers.
+"""
+
+from typing import Any
 
 from jglass.areas.classes import Class
 from jglass.classfile.flags import ACC_PROTECTED
+from jglass.classfile.model import ClassFile
 from jglass.loading.loaders import ClassLoaders
 from jglass.loading.members import find_field, find_method, same_package
-from jglass.loading.verifier import verify
+from jglass.loading.passed_classes import PassedClasses
 
 
-class _LoadedHierarchy:
+class LoadedHierarchy:
+    """Answers the verifier through a class's defining loader."""
+
     def __init__(self, loaders: ClassLoaders, klass: Class) -> None:
         self._loaders, self._klass = loaders, klass
 
@@ -29,5 +38,41 @@ class _LoadedHierarchy:
         return bool(member and member.access & ACC_PROTECTED and not same_package(member.klass, self._klass))
 
 
-def verify_class(loaders: ClassLoaders, klass: Class) -> None:
-    verify(klass.file, _LoadedHierarchy(loaders, klass))
+class _Recording:
+    def __init__(self, hierarchy: LoadedHierarchy) -> None:
+        self._hierarchy = hierarchy
+        self.answers: dict[tuple[str, ...], Any] = {}
+
+    def __getattr__(self, question: str) -> Any:
+        def ask(*names: str) -> Any:
+            answer = self.answers[question, *names] = getattr(self._hierarchy, question)(*names)
+            return answer.copy() if isinstance(answer, list) else answer
+
+        return ask
+
+
+class Verifier:
+    """Both checks raise `ClassFileError`."""
+
+    def __init__(self, max_major: int, preview: bool) -> None:
+        self._limits = max_major, preview
+        self.passed = PassedClasses(f"{max_major}{'-preview' if preview else ''}")
+
+    def check_format(self, file: ClassFile) -> None:
+        if self.passed.find(file.data) is None:
+            from jglass.classfile.format_check import check_format
+
+            check_format(file, *self._limits)
+            self.passed.add(file.data, False)
+
+    def verify(self, loaders: ClassLoaders, klass: Class) -> None:
+        hierarchy, known = LoadedHierarchy(loaders, klass), self.passed.find(klass.file.data)
+        if isinstance(known, dict) and all(
+            getattr(hierarchy, question)(*names) == answer for (question, *names), answer in known.items()
+        ):
+            return
+        from jglass.loading.verifier import verify
+
+        verify(klass.file, recording := _Recording(hierarchy))
+        if known is not None:
+            self.passed.add(klass.file.data, recording.answers)

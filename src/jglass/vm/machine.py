@@ -26,7 +26,6 @@ from jglass.areas.state import running, state
 from jglass.areas.string_pool import StringPool
 from jglass.areas.walker import Walker
 from jglass.classfile.jimage import JImage
-from jglass.classfile.model import ClassFile
 from jglass.codegen.arena import Arena
 from jglass.codegen.linker import Linker
 from jglass.codegen.memory import MIB, u32
@@ -51,6 +50,7 @@ from jglass.loading.initialization import Initializer
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders, LoadingSettings
 from jglass.loading.resolution import Resolver
+from jglass.loading.verification import Verifier
 from jglass.natives.java_lang_ref.reference import PENDING_REFERENCES
 from jglass.natives.registry import Natives
 from jglass.options import Era, ObjectAccess, Options, Verification
@@ -127,8 +127,10 @@ class Machine:
         self.executor = executor = Executor(self.symbols)
         self.scheduler = Scheduler(self.stacks, Clock())
         self.monitors = Monitors(self.scheduler)
+        self.verifier = Verifier(self.jdk.version + _CLASS_FILE_VERSION_BASE, options.enable_preview)
+        self.at_exit.append(self.verifier.passed.save)
         boot_path = BootPath(JImage(self.jdk.modules), options.boot_class_path)
-        settings = LoadingSettings(options.class_unloading, self._shared_classes, self._check_format)
+        settings = LoadingSettings(options.class_unloading, self._shared_classes, self.verifier.check_format)
         self.loaders = loaders = ClassLoaders(boot_path, self.method_area, objects, executor, settings)
         initializer = Initializer(executor, self.scheduler, pool, self._verify)
         self.java = java = Java(loaders, initializer, objects, executor)
@@ -193,17 +195,10 @@ class Machine:
         listing = self.jdk.home / "lib" / "classlist"
         return frozenset(listing.read_text().split()) if listing.exists() else frozenset()
 
-    def _check_format(self, file: ClassFile) -> None:
-        from jglass.classfile.format_check import check_format
-
-        check_format(file, self.jdk.version + _CLASS_FILE_VERSION_BASE, self.options.enable_preview)
-
     def _verify(self, klass: Class) -> None:
         mode = self.options.verification
         if mode is Verification.ALL or (mode is Verification.REMOTE and not may_access_anything(klass)):
-            from jglass.loading.verification import verify_class
-
-            verify_class(self.loaders, klass)
+            self.verifier.verify(self.loaders, klass)
 
     def run(self) -> int:
         # It comes last, because it may end the VM.
