@@ -7,6 +7,7 @@ block is not made: the thread waits in the scheduler until the descriptor is rea
 import errno
 import fcntl
 import os
+import resource
 import select
 import stat
 import sys
@@ -83,8 +84,15 @@ class Descriptors:
 
     scheduler: Scheduler
     _kinds: dict[int, int] = field(init=False, default_factory=dict)
+    _must_poll: set[int] = field(init=False, default_factory=set)
     _sockets: "dict[int, SocketType]" = field(init=False, default_factory=dict)
     _waiting: dict[JavaThread, Mapping[int, int]] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        """As HotSpot does, takes all the descriptors that the hard limit allows."""
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
     def open(self, path: bytes, flags: int, mode: int = 0o666, folder: int | None = None) -> int:
         try:
@@ -120,6 +128,7 @@ class Descriptors:
     def forget(self, fd: int) -> None:
         """The number is about to mean another file, or none."""
         self._kinds.pop(fd, None)
+        self._must_poll.discard(fd)
         if wrapper := self._sockets.pop(fd, None):
             wrapper.detach()
         for thread in [thread for thread, wanted in self._waiting.items() if fd in wanted]:
@@ -196,26 +205,46 @@ class Descriptors:
 
     def read(self, fd: int, buffers: Buffers) -> int:
         kind = self.kind(fd)
+        if kind in _FILES:
+            return os.readv(fd, buffers())
         if kind == stat.S_IFSOCK:
             return self.retry(fd, POLLIN, lambda: self.socket(fd).recvmsg_into(buffers(), 0, _MSG_DONTWAIT)[0])
-        if kind not in _FILES:
-            self.when_readable(fd)
+        if (count := self._without_blocking(fd, POLLIN, os.preadv, buffers)) is not None:
+            return count
+        self.when_readable(fd)
         return os.readv(fd, buffers())
 
     def write(self, fd: int, buffers: Buffers) -> int:
         """May write only a part, even in blocking mode."""
         kind = self.kind(fd)
+        if kind in _FILES:
+            return os.writev(fd, buffers())
         if kind == stat.S_IFSOCK:
             return self.retry(fd, POLLOUT, lambda: self.socket(fd).sendmsg(buffers(), (), _MSG_DONTWAIT))
-        if kind in _FILES or not os.get_blocking(fd):
+        if (count := self._without_blocking(fd, POLLOUT, os.pwritev, buffers)) is not None:
+            return count
+        if not os.get_blocking(fd):
             return os.writev(fd, buffers())
         self.poll(fd, POLLOUT)
         # A pipe that is ready promises room for no more than this.
         return os.writev(fd, _part(buffers(), 0, PIPE_BUF))
 
+    def _without_blocking(self, fd: int, events: int, transfer: Callable[..., int], buffers: Buffers) -> int | None:
+        """None where Linux lacks RWF_NOWAIT: for terminals, named pipes, and before 6.4 all pipes."""
+        if fd not in self._must_poll and hasattr(os, "RWF_NOWAIT"):
+            try:
+                return self.retry(fd, events, lambda: transfer(fd, buffers(), -1, os.RWF_NOWAIT))
+            except OSError as error:
+                if error.errno != errno.ENOTSUP:
+                    raise
+                self._must_poll.add(fd)
+        return None
+
     def write_all(self, fd: int, buffers: Buffers, size: int) -> int:
         """As write(2): all of it in blocking mode, unless something goes wrong after a part is written."""
         done = self.write(fd, buffers)
+        if done == size:
+            return done
         with suppress(OSError):
             while done < size and os.get_blocking(fd):
                 done += self.write(fd, lambda start=done: _part(buffers(), start, size))  # type: ignore[misc]

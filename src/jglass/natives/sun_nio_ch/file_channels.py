@@ -6,7 +6,7 @@ import mmap
 import os
 import stat
 from collections.abc import Callable
-from ctypes import get_errno
+from ctypes import byref, c_int64, get_errno
 from dataclasses import dataclass
 
 from jglass.areas.handles import Handle, narrow
@@ -149,9 +149,8 @@ class FileChannelNatives:
 
     @native(FILE_17, f"transferFrom0({FD}{FD}JJZ)J")
     def transfer_from(self, source: Handle, target: Handle, position: int, count: int) -> int:
-        return self._transfer(
-            source, target, lambda: os.copy_file_range(source["fd"], target["fd"], count, None, position)
-        )
+        arguments = source["fd"], None, target["fd"], byref(c_int64(position)), min(count, _LARGEST_TRANSFER), 0
+        return self._transfer(source, target, lambda: c_call("copy_file_range", *arguments))
 
     def _transfer(self, source: Handle, target: Handle, copy: Callable[[], int]) -> int:
         """Where the kernel cannot copy, or might block, the library copies through a buffer."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from jglass.areas.handles import Handle
 from jglass.natives.descriptors import Descriptors
-from jglass.natives.posix import io_errors
+from jglass.natives.posix import c_call, io_errors
 from jglass.natives.registry import native
 from jglass.natives.sun_nio_ch._status import FD, status_of
 from jglass.threads.scheduler import Scheduler
@@ -76,7 +76,7 @@ class IOUtilNatives:
     @native(EVENT, "eventfd0()I")
     def make_event(self) -> int:
         with io_errors:
-            return os.eventfd(0)
+            return c_call("eventfd", 0, os.O_CLOEXEC)
 
     @native(EVENT, "set0(I)I")
     def set_event(self, fd: int) -> int:

@@ -4,9 +4,12 @@ import ctypes
 import errno
 import os
 from dataclasses import dataclass
+from functools import cache
 from struct import Struct
+from typing import Any
 
-from jglass.areas.handles import Handle
+from jglass.areas.classes import Class
+from jglass.areas.handles import PRIMITIVES, Handle
 from jglass.codegen.memory import i32, u8, u64
 from jglass.natives.descriptors import Descriptors
 from jglass.natives.posix import c_call, c_pointer, c_string, os_error, real_path, to_os
@@ -21,32 +24,34 @@ _ALL_CAPABILITIES = 0b111110 | 1 << 16
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW, _AT_EMPTY_PATH = -100, 0x100, 0x1000
 _STATX_ALL, _STATX_BTIME = 0xFFF, 0x800
 _STATX = Struct("=I12xiiiH2xqq16x" + "qI4x" * 4 + "4I112x")
+_FIELDS = (
+    *("st_nlink", "st_uid", "st_gid", "st_mode", "st_ino", "st_size"),
+    *(f"st_{time}time_{unit}" for time in ("a", "birth", "c", "m") for unit in ("sec", "nsec")),
+    *("st_rdev", "st_dev", "birthtime_available"),
+)
+"""Of `UnixFileAttributes`, in the order of `struct statx`."""
+_BORN, _MODIFIED = slice(8, 10), slice(12, 14)
+_statx = ctypes.create_string_buffer(_STATX.size)
 _DIRENT_NAME = 19
 _TIMESPECS = Struct("=4q")
 
 
+@cache
+def _plan(klass: Class) -> list[tuple["memoryview[Any]", int, int, int]]:
+    """Where each of `_FIELDS` goes. Updates of the JDK have added some, so a class may lack them."""
+    fields = ((klass.instance_fields.get(name), index) for index, name in enumerate(_FIELDS))
+    return [(*PRIMITIVES[field.kind], field.offset, index) for field, index in fields if field]
+
+
 def _describe(attributes: Handle, folder: int, path: int | bytes, flags: int) -> None:
-    buffer = ctypes.create_string_buffer(_STATX.size)
-    c_call("statx", folder, path, flags, _STATX_ALL, buffer)
-    mask, links, uid, gid, mode, inode, size, *rest = _STATX.unpack(buffer.raw)
-    accessed, born, changed, modified = rest[0:2], rest[2:4], rest[4:6], rest[6:8]
-    values = {
-        "st_mode": mode,
-        "st_ino": inode,
-        "st_rdev": os.makedev(*rest[8:10]),
-        "st_dev": os.makedev(*rest[10:12]),
-        "st_nlink": links,
-        "st_uid": uid,
-        "st_gid": gid,
-        "st_size": size,
-        "birthtime_available": bool(mask & _STATX_BTIME),
-    }
-    values["st_atime_sec"], values["st_atime_nsec"] = accessed
-    values["st_mtime_sec"], values["st_mtime_nsec"] = modified
-    values["st_ctime_sec"], values["st_ctime_nsec"] = changed
-    values["st_birthtime_sec"], values["st_birthtime_nsec"] = born if mask & _STATX_BTIME else modified
-    for name in values.keys() & attributes.klass.instance_fields.keys():  # Updates of the JDK have added some.
-        attributes[name] = values[name]
+    c_call("statx", folder, path, flags, _STATX_ALL, _statx)
+    mask, *values, special_major, special_minor, major, minor = _STATX.unpack(_statx)
+    if not mask & _STATX_BTIME:
+        values[_BORN] = values[_MODIFIED]
+    values += os.makedev(special_major, special_minor), os.makedev(major, minor), bool(mask & _STATX_BTIME)
+    address = attributes.address
+    for view, shift, offset, index in _plan(attributes.klass):
+        view[(address + offset) >> shift] = values[index]
 
 
 def _times(accessed: int, modified: int, unit: int = 1) -> bytes:
