@@ -81,13 +81,13 @@ def compare(label, ours, theirs):
     if ours.result != theirs.result:
         raise Failed(f"jglass gave {ours.result}, HotSpot {theirs.result}")
     ratio = ours.value / theirs.value
-    print(f"  {label:<16}{ours.value:>10.1f}{theirs.value:>10.1f}{ratio:>8.2f}", flush=True)
+    print(f"  {label:<20}{ours.value:>10.1f}{theirs.value:>10.1f}{ratio:>8.2f}", flush=True)
     return ratio
 
 
 def run_row(row, names, vms, seconds):
     """Prints one table, and says whether every program in it worked."""
-    print(f"\n{ROWS[row]}\n  {'':<16}{'jglass':>10}{'HotSpot':>10}{'ratio':>8}")
+    print(f"\n{ROWS[row]}\n  {'':<20}{'jglass':>10}{'HotSpot':>10}{'ratio':>8}")
     ratios, failures = {}, 0
     for name in names:
         try:
@@ -99,7 +99,7 @@ def run_row(row, names, vms, seconds):
                 ratios[name] = compare(name, *(measure_program(vm, row, PROGRAMS[name], seconds) for vm in vms))
         except Failed as failure:
             failures += 1
-            print(f"  {name:<16}FAILED: {failure}", flush=True)
+            print(f"  {name:<20}FAILED: {failure}", flush=True)
     if len(ratios) > 1:
         worst = max(ratios, key=ratios.get)
         mean = statistics.geometric_mean(ratios.values())
