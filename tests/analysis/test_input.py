@@ -1,6 +1,7 @@
 """Dumps as they really arrive: gzipped, cut short, damaged, from other JVMs, or not dumps at all."""
 
 import gzip
+import os
 import random
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import jglass
 from jglass import JglassError
 from jglass.hprof import scan
-from jglass.hprof.format import HeapTag, Tag
+from jglass.hprof.format import BasicType, HeapTag, Tag
 from tests.hprof.dumps import DumpBuilder, shop
 
 ROUNDS = 200
@@ -45,6 +46,23 @@ def test_every_container_gives_the_same_answer(load):
 def test_one_record_longer_than_a_piece(load):
     dump = shop(orders=scan.PIECE_BYTES // 500)
     assert load(dump.content(segment=10**9)).explain() == load(dump.content()).explain()
+
+
+def test_arrays_over_2_gib_in_a_record_whose_length_wraps(tmp_path):
+    dump, length = DumpBuilder(), 400_000_000
+    ids = [dump.new_id(), dump.new_id()]
+    dump.add_class("Grid", statics={"CELLS": dump.array(ids)})
+    arrays = [dump.pack("B@IIB", HeapTag.PRIMITIVE_ARRAY_DUMP, each, 0, length, BasicType.LONG) for each in ids]
+    body = b"".join(dump.heap)
+    total = len(body) + 2 * (len(arrays[0]) + 8 * length)
+    with (tmp_path / "sparse.hprof").open("wb") as file:
+        file.write(dump.head() + dump.pack("BII", Tag.HEAP_DUMP, 0, total % 2**32) + body)
+        for header in arrays:
+            file.write(header)
+            file.seek(8 * length, os.SEEK_CUR)
+        file.truncate()
+    (first,) = jglass.open_dump(tmp_path / "sparse.hprof").explain().suspects
+    assert (first.holder, first.retained_bytes) == ("Grid.CELLS", 24 + 2 * (16 + 8 * length))
 
 
 def test_only_the_first_of_several_heaps_is_read(load):

@@ -43,6 +43,12 @@ LEAKS = {
     "innerClassListeners": ("Leaks.LISTENERS", "Leaks$Listener"),
     "classLoaders": ("Leaks.SERVICES", "jdk.proxy*.$Proxy*"),
     "slowFinalizer": ("java.lang.ref.Finalizer.queue", "Leaks$Handle"),
+    "chainOfHeavyLinks": ("Leaks.latest", "Leaks$Snapshot"),
+    "behindManyWrappers": ("Leaks$Auditor.trail", "Leaks$Item"),
+    "subclassOfAMap": ("Leaks.CACHE", "Leaks$Item"),
+    "alternatingLinks": ("Leaks.rally", "Leaks$Ping"),
+    "enumSingleton": ("Leaks$Registry.byType", "Leaks$Item"),
+    "shutdownHooks": ("java.lang.ApplicationShutdownHooks.hooks", "java.lang.Thread"),
     "throughAnAlias": ("Leaks.LINKED", "Leaks$Item"),
     "whileIterating": ("Leaks.LINKED", "Leaks$Item"),
 }

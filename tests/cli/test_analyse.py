@@ -103,6 +103,17 @@ def test_export_lists_its_files(run, dump, tmp_path):
     assert str(tmp_path / "out/objects.parquet") in json.loads(run("export", dump, tmp_path / "out", "--json").stdout)
 
 
+def test_errors_and_narrow_encodings_keep_text_as_text(run, tmp_path):
+    builder = DumpBuilder()
+    builder.add_class("Café中", statics={"TEXT": builder.text("\x1b[2J" * 999)})
+    dump = builder.write(tmp_path / "odd.hprof")
+    assert "\x1b" not in run("sql", dump, "SELECT error(value) FROM strings", status=1).stderr
+    narrow = CliRunner(charset="latin-1").invoke(
+        jglass, ["explain", str(dump)], env={"JGLASS_CACHE": str(tmp_path / "cache")}
+    )
+    assert "Café\\u4e2d.TEXT" in narrow.stdout
+
+
 def test_errors_are_messages(run, dump, tmp_path):
     assert "No such file" in run("explain", tmp_path / "absent.hprof", status=1).stderr
     assert "not a regular file" in run("explain", tmp_path, status=1).stderr

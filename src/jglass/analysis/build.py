@@ -178,7 +178,10 @@ class IndexBuilder:
 
         def link(run: tuple[int, int, int, int]) -> linking.Links:
             first, count, start, end = run
-            links = linker.link(first, offsets[first : first + count], end - start)
+            last = int(offsets[first + count - 1])
+            # Only a run's last object can be huge, and a primitive array needs room for no edge but that to its class.
+            span = (last + 8 if self._dump.data[last] == HeapTag.PRIMITIVE_ARRAY_DUMP else end) - start
+            links = linker.link(first, offsets[first : first + count], span)
             self._dump.release(start, end)
             columns.release("offsets")
             return links

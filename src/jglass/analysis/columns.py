@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import mmap
 
 LARGEST_DUMP_IN_MEMORY = 1280 << 20
-"""Working arrays take up to half of a dump's size. Past this they are files, which the system can page out."""
+"""Working arrays take half a dump's size, and at worst all of it. Past this they are files, which can be paged out."""
 _SMALL_ARRAY_BYTES = 16 << 20
 
 

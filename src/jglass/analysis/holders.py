@@ -39,6 +39,8 @@ class Holding:
     holder: Holder
     piles: list[Pile] = field(default_factory=list)
     """Heaviest first."""
+    entries: list[int] = field(default_factory=list)
+    """The piles, and the objects around them that the holder refers to."""
 
     @property
     def weight(self) -> int:
@@ -81,7 +83,9 @@ class HolderSearch:
                 for pile in self._search(root, 0):
                     named = pile.node if pile.named_after == NO_NODE else pile.named_after
                     holder = self._paths.holder(self._paths.chain(named))
-                    by_holder.setdefault(holder, Holding(holder)).piles.append(pile)
+                    holding = by_holder.setdefault(holder, Holding(holder))
+                    holding.piles.append(pile)
+                    holding.entries += {pile.node, holder.target} - {NO_NODE}
         for holding in by_holder.values():
             holding.piles.sort(key=lambda pile: -pile.weight)
         return sorted(by_holder.values(), key=lambda holding: (-holding.weight, holding.holder.name))
@@ -112,9 +116,29 @@ class HolderSearch:
             return False
         if graph.first_edge[node] == graph.first_edge[node + 1]:
             return False
+        if self._recurs_on_heaviest_path(node):
+            return True
         below = self._paths.elements.sample(node)
         like = np.count_nonzero(graph.kind_of[graph.class_of[below]] == name)
         return bool(like >= max(MANY, len(below) // 50))
+
+    def _recurs_on_heaviest_path(self, start: int) -> bool:
+        """Finds a chain whose links each carry so much that a sample sees few of them."""
+        graph, weights = self._graph, self._weights
+        kind, node, links = graph.kind_of[graph.class_of[start]], start, 0
+        for _ in range(MANY * MANY):
+            targets = graph.edges[graph.first_edge[node] : graph.first_edge[node + 1]]
+            targets = targets[targets >= 0]
+            children = targets[graph.parent[targets] == node]
+            if not len(children):
+                break
+            node = int(children[weights[children].argmax()])
+            links += graph.kind_of[graph.class_of[node]] == kind
+            if links == MANY:
+                # Unless the links explain the weight, this is a row of wrappers with the real holder at its end.
+                each = (int(weights[start]) - int(weights[node])) / links
+                return bool(2 * each * self._instances[kind] >= weights[start])
+        return False
 
     def _search_collection(self, node: int, depth: int) -> list[Pile]:
         graph, weights = self._graph, self._weights

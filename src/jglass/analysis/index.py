@@ -36,7 +36,7 @@ def load_graph(path: Path, keep: bool, progress: Progress) -> Graph:
         with _lock(folder):
             if keep and (graph := _open(path, folder)):
                 return graph
-            _evict(home, limit)
+            _evict(home, limit, folder)
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(mode=0o700)
             try:
@@ -50,7 +50,7 @@ def load_graph(path: Path, keep: bool, progress: Progress) -> Graph:
                 if not (folder / _MANIFEST).exists():  # what is mapped stays readable
                     shutil.rmtree(folder, ignore_errors=True)
             if keep:
-                _evict(home, limit - _size(folder))
+                _evict(home, limit - _size(folder), folder)
             return graph
     except OSError as error:
         raise JglassError(f"cannot index {path} in {home}: {error.strerror}; JGLASS_CACHE moves the index") from error
@@ -80,7 +80,7 @@ def _limit_bytes() -> int:
 
 def _lock(folder: Path) -> FileLock:
     """Lock files cannot be removed safely, so folders share a fixed set of them."""
-    return FileLock(folder.with_name(f"{folder.name[:2]}.lock"))
+    return FileLock(folder.with_name(f"{folder.name[:2]}.lock"), is_singleton=True)
 
 
 def _open(path: Path, folder: Path) -> Graph | None:
@@ -113,10 +113,10 @@ def _size(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.iterdir())
 
 
-def _evict(home: Path, room: int) -> None:
+def _evict(home: Path, room: int, spared: Path) -> None:
     """Removes what a killed process left, and the indexes used longest ago until the rest fit. Locked ones stay."""
     last_used = {}
-    for folder in filter(Path.is_dir, home.iterdir()):
+    for folder in set(filter(Path.is_dir, home.iterdir())) - {spared}:
         last_used[folder] = 0.0
         with suppress(FileNotFoundError):
             last_used[folder] = (folder / _MANIFEST).stat().st_mtime

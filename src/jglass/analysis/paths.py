@@ -1,5 +1,6 @@
 """Chains from GC roots: the references along them, the holder that they name, and their folded form."""
 
+import dataclasses
 import re
 from array import array
 from dataclasses import dataclass
@@ -34,6 +35,8 @@ class Reference:
 class Holder:
     name: str
     kind: HolderKind
+    target: int = dataclasses.field(default=NO_NODE, compare=False)
+    """What the field or variable refers to on this chain."""
 
 
 class Paths:
@@ -110,11 +113,13 @@ class Paths:
             reference = self.reference(source, target)
             if reference is None or not reference.field:
                 continue
-            holder = Holder(f"{reference.owner}.{reference.field}", "static" if reference.is_static else "field")
+            holder = Holder(
+                f"{reference.owner}.{reference.field}", "static" if reference.is_static else "field", target
+            )
             if self.application.declares(reference.owner, reference.field):
                 return holder
             if keys and reference.owner == THREAD_LOCAL_ENTRY and (declared := self._thread_local(source)):
-                return declared
+                return dataclasses.replace(declared, target=target)
             if reference.is_static:
                 fallback = holder
         root = nodes[0]
@@ -122,7 +127,7 @@ class Paths:
             frame = self.first_frame(chain)
             # The methods of `Thread` and the executors only run someone else's work, and the thread says more.
             if frame and not frame.class_name.startswith(("java.lang.", "java.util.", "jdk.internal.")):
-                return Holder(frame.method, "local")
+                return Holder(frame.method, "local", nodes[1])
             return Holder("thread " + re.sub(r"\d+", "*", graph.thread_name(root)), "thread")
         kind = "" if root in graph.mirrored else f"{graph.catalog.roots[root]} "
         return fallback or Holder(kind + graph.title(root), "root")

@@ -41,7 +41,7 @@ class Suspects:
         graph = self._graph
         marks = graph.scratch.zeros(len(graph), np.uint8)
         for label, holding in enumerate(holdings, 1):
-            marks[[pile.node for pile in holding.piles]] = ownership.ENTRY | (label if label <= count else 0)
+            marks[holding.entries] = ownership.ENTRY | (label if label <= count else 0)
         ownership.inherit_labels(graph.parent, graph.order, marks)
         on_stacks = [node for thread in graph.threads.values() for _, node in thread.locals]
         passing = np.array([*graph.threads, *(node for node in on_stacks if graph.parent[node] in graph.threads)], int)

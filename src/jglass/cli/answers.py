@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from jglass.analysis.results import to_json
+from jglass.errors import JglassError
 from jglass.views.document import Block, Document, printable
 from jglass.views.files import write_private
 from jglass.views.progress import progress_bar
@@ -42,7 +43,10 @@ def analyser_command(name: str, dumps: tuple[str, ...] = ("dump",)) -> Callable[
                 _check_report(report, paths)
             with ExitStack() as stack:
                 heaps = _open(paths, app, not no_index, stack)
-                answer = ask(*heaps, **options)
+                try:
+                    answer = ask(*heaps, **options)
+                except JglassError as error:  # it may quote the dump
+                    raise JglassError("\n".join(map(printable, str(error).split("\n")))) from error
             title = f"jglass {name}: {', '.join(path.name for path in paths)}"
             _deliver(answer.result, Document(title, answer.blocks), as_json, report)
 

@@ -1,5 +1,7 @@
 """Renders a document in the terminal. Everything goes through `Text`, so nothing in it is taken for markup."""
 
+import io
+
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
@@ -12,6 +14,8 @@ _PIPE_WIDTH = 10_000
 
 def print_document(document: Document, *, stderr: bool = False) -> None:
     console = Console(stderr=stderr, highlight=False)
+    if isinstance(console.file, io.TextIOWrapper):
+        console.file.reconfigure(errors="backslashreplace")
     if not console.is_terminal:
         console.width = _PIPE_WIDTH  # a name broken across lines could not be searched for
     for position, block in enumerate(document.blocks):

@@ -177,6 +177,41 @@ public class Leaks {
     }
     static void slowFinalizer() { for (;;) new Handle(); }
 
+    static final class Snapshot {
+        final Snapshot previous = latest;
+        final List<String> rows = new ArrayList<>();
+        Snapshot() { for (int i = 0; i < 3_000; i++) rows.add("row" + i); }
+    }
+    static Snapshot latest;
+    static void chainOfHeavyLinks() { for (;;) latest = new Snapshot(); }
+
+    record Filter(Filter next, Auditor last) {}
+    static Filter filters = new Filter(null, new Auditor());
+    static void behindManyWrappers() {
+        Auditor auditor = filters.last();
+        for (int i = 0; i < 12; i++) filters = new Filter(filters, null);
+        for (;;) auditor.trail.add(new Item());
+    }
+
+    static final class Cache extends LinkedHashMap<Object, Item> {
+        @Override protected boolean removeEldestEntry(Map.Entry<Object, Item> eldest) { return size() > 1 << 30; }
+    }
+    static final Map<Object, Item> CACHE = Collections.synchronizedMap(new Cache());
+    static void subclassOfAMap() { for (;;) CACHE.put(new Object(), new Item()); }
+
+    static final class Ping { Pong next; final Item item = new Item(); }
+    static final class Pong { Ping next; }
+    static Ping rally = new Ping();
+    static void alternatingLinks() { for (Ping at = rally; ; ) at = (at.next = new Pong()).next = new Ping(); }
+
+    enum Registry {
+        INSTANCE;
+        final Map<Class<?>, Set<Object>> byType = new IdentityHashMap<>();
+    }
+    static void enumSingleton() { for (;;) Registry.INSTANCE.byType.computeIfAbsent(Item.class, k -> new HashSet<>()).add(new Item()); }
+
+    static void shutdownHooks() { for (;;) Runtime.getRuntime().addShutdownHook(new Thread(new Item()::hashCode)); }
+
     static void throughAnAlias() { for (List<Item> alias = LINKED; ; ) alias.add(new Item()); }
 
     static void whileIterating() {
