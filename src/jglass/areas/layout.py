@@ -165,6 +165,8 @@ class MethodRecord(Structure):
     """The offset of this method's place in a class's virtual table; 0 if it is chosen through the interface table."""
     countdown: I32
     """Calls and loop turns left until the compiler hears of this method."""
+    calls: U32
+    """How often the interpreter has entered it."""
     argument_kinds: U32
     """The address of one letter of `IJL` for each argument, ended by 0."""
 

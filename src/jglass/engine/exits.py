@@ -17,7 +17,8 @@ class Exit(IntEnum):
     NEW_MULTI_ARRAY = 10  # the class, the site << 8 | the dimensions, the address of their slots
     MONITOR_ENTER = 11  # the object
     MONITOR_EXIT = 12  # the object
-    SIDE_EXIT = 13
+    SIDE_EXIT = 13  # which way out << 32 | the unit
+    COMPILED_POLL = 21
 
     # These throw.
     STACK_OVERFLOW = 14

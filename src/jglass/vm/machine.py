@@ -4,8 +4,10 @@ import faulthandler
 import gc
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from jglass.errors import JglassError
 
@@ -13,7 +15,7 @@ if sys.platform != "linux" or os.uname().machine != "x86_64":
     raise JglassError("the VM runs only on Linux on x86-64; the dump analyser runs anywhere")
 
 from jglass.areas.budget import Budget
-from jglass.areas.classes import Class, methods_by_address
+from jglass.areas.classes import Class
 from jglass.areas.direct_memory import DirectMemory
 from jglass.areas.handles import Handle, access
 from jglass.areas.heap import Heap
@@ -22,18 +24,19 @@ from jglass.areas.method_area import MethodArea
 from jglass.areas.objects import Objects
 from jglass.areas.sites import Sites
 from jglass.areas.stacks import Stacks
-from jglass.areas.state import running, state
+from jglass.areas.state import state
 from jglass.areas.string_pool import StringPool
 from jglass.areas.walker import Walker
 from jglass.classfile.jimage import JImage
 from jglass.codegen.arena import Arena
 from jglass.codegen.linker import Linker
-from jglass.codegen.memory import MIB, u32
+from jglass.codegen.memory import MIB
 from jglass.engine.callers import Callers
 from jglass.engine.decoder import Decoder
 from jglass.engine.executor import Executor
 from jglass.engine.exits import Exit
 from jglass.engine.interpreter import interpreter_object
+from jglass.engine.jit.compiler import Compiler
 from jglass.engine.quickening import Quickener
 from jglass.engine.throwables import Throwables
 from jglass.engine.traps import Traps
@@ -62,7 +65,9 @@ from jglass.vm.boot import Boot
 from jglass.vm.crash import report_crash
 from jglass.vm.out_of_memory import OutOfMemoryActions
 
-_NEVER = (1 << 31) - 1
+if TYPE_CHECKING:
+    from jglass.engine.jit.backend import Backend
+
 _CLASS_FILE_VERSION_BASE = 44
 
 
@@ -96,6 +101,7 @@ class Machine:
         self.at_exit: list[Callable[[], None]] = []
         self.exit_status = 0
         """Those in `at_exit` may read it and change it."""
+        self._started = time.monotonic()
         self.log = Log(options.logs)
         access.through_handles = options.object_access is ObjectAccess.HANDLE
         state.hash_seed = (0x9E3779B9 * (options.seed + 1)) & 0xFFFFFFFF or 1
@@ -144,23 +150,44 @@ class Machine:
         self.threads = Threads(
             self.scheduler, self.monitors, self.stacks, java, self.throwables.make, options.stack_size, no_room
         )
+        self.compiler = Compiler(options, self._connect_compiler, self._give_way)
+        self.method_area.listeners.append(self.compiler)
         parts = [part for part in vars(self).values() if type(part).__module__.startswith("jglass.")]
         self.natives = Natives([*parts, initializer, resolver, dynamic, Callers(self.walker)])
         self.method_area.listeners.append(self.natives)
 
-        self.decoder = Decoder(self.symbols, _NEVER)
+        self.decoder = Decoder(self.symbols, self.compiler.threshold)
         quickener = Quickener(self.symbols, loaders, resolver, dynamic, self.sites)
         executor.handlers = Traps(self.decoder, quickener, resolver, initializer, objects, java).handlers() | {
             Exit.NATIVE: self.natives.call,
-            Exit.POLL: self._poll,
+            Exit.POLL: self.compiler.poll_interpreted,
+            Exit.COMPILED_POLL: self.compiler.poll_compiled,
+            Exit.SIDE_EXIT: self.compiler.side_exit,
             Exit.MONITOR_ENTER: partial(_on_object, self.monitors.enter),
             Exit.MONITOR_EXIT: partial(_on_object, self.monitors.exit),
         }
 
-    def _poll(self) -> None:
-        methods_by_address[u32[running.frame >> 2]].record.countdown = _NEVER
+    def _give_way(self) -> None:
         self.throwables.restock()
         self.scheduler.poll()
+
+    def _connect_compiler(self) -> "Backend":
+        from jglass.engine.jit.backend import Backend
+
+        backend = Backend(
+            self.options,
+            self.linker,
+            self.loaders,
+            self.collector,
+            self.walker,
+            self.objects,
+            top_frames=lambda: [thread.stack.record.frame for thread in self.scheduler.threads.values()],
+            lock=self.monitors.enter,
+            throwable_for=self.throwables.make,
+            started=self._started,
+        )
+        self.at_exit.append(backend.close)
+        return backend
 
     def _connect_collector(self) -> None:
         collector, options = self.collector, self.options

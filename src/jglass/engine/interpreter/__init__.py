@@ -2,7 +2,7 @@
 
 from jglass.codegen.objectcache import cached_object
 
-_SOURCES = (
+SOURCES = (
     "areas/layout.py",
     "codegen/[ilsv]*.py",
     "engine/cells.py",
@@ -19,4 +19,4 @@ def interpreter_object(through_handles: bool) -> bytes:
 
         return compile_module(generate(through_handles).text())
 
-    return cached_object("interpreter-with-handles" if through_handles else "interpreter", _SOURCES, build)
+    return cached_object("interpreter-with-handles" if through_handles else "interpreter", SOURCES, build)

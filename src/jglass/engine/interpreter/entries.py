@@ -63,6 +63,7 @@ def interpret(synchronized: bool, code: Entry) -> None:
     with code.when(code.stack_pointer() - end < layout.STACK_MARGIN, likely=False):
         code.enter("stack_overflow", code.method)
     frame = code.push_frame(code.method, code.arguments, code.caller)
+    code.record.calls += 1
     registers = code.record.code.unsigned(LONG), frame + FRAME_SIZE, code.arguments, frame
     if synchronized:
         code.tail_call("lock_method", *registers)
@@ -108,9 +109,9 @@ def linker_entry(find_target: Callable[[Checks, Value, Value], Value], code: Ent
     code.enter(code.view(MethodRecord, target).slot_entry, target)
 
 
-def define_register_adapter(module: Module) -> None:
+def define_register_adapter(module: Module, name: str = "from_registers", slot_entry: str | None = None) -> None:
     """The register entry of every method that is not compiled. The caller's frame is one slot."""
-    code = Code(module, "from_registers", LONG, (LONG,) * (2 + REGISTER_ARGUMENTS), JAVA_CONVENTION)
+    code = Code(module, name, LONG, (LONG,) * (2 + REGISTER_ARGUMENTS), JAVA_CONVENTION)
     method, caller, *words = code.parameters
     letters = code.view(MethodRecord, method).argument_kinds
     slot = code.variable(caller + SLOT_SIZE)
@@ -121,7 +122,7 @@ def define_register_adapter(module: Module) -> None:
             code.store(letter.equals(ord("L")).select(word << 32, word & LOW_HALF), slot)
             code.store(word.shift_right_unsigned(32), slot, SLOT_SIZE)
             slot.set(slot + letter.equals(ord("J")).select(word.like(2 * SLOT_SIZE), SLOT_SIZE))
-    code.finish(call_slot_entry(code, method, caller + SLOT_SIZE, caller))
+    code.finish(call_slot_entry(code, method, caller + SLOT_SIZE, caller, slot_entry))
 
 
 def define_call_from_python(module: Module) -> None:

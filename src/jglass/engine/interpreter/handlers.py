@@ -200,10 +200,13 @@ class InterpreterFrame(Frame):
         self.code.pass_on_exception()
 
 
-def call_slot_entry(code: Code, method: Value, arguments: Value, caller: Value) -> Value:
+def call_slot_entry(
+    code: Code, method: Value, arguments: Value, caller: Value, entry: str | Value | None = None
+) -> Value:
     unused = code.undefined(LONG)
     padding = [unused] * (len(SIGNATURE) - 4)
-    entry = code.view(MethodRecord, method).slot_entry
+    if entry is None:
+        entry = code.view(MethodRecord, method).slot_entry
     return code.call(
         entry, LONG, method.unsigned(LONG), unused, arguments, caller, *padding, convention=JAVA_CONVENTION
     )
