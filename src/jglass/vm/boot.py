@@ -10,6 +10,7 @@ from jglass.areas.objects import text_of
 from jglass.areas.state import state
 from jglass.areas.throwing import JavaError, Throw, Thrown
 from jglass.codegen.memory import PAGE
+from jglass.engine.jit.compiler import Compiler
 from jglass.engine.throwables import Throwables, frames_of
 from jglass.gc.collector import SerialCollector
 from jglass.loading.java import Java
@@ -41,6 +42,7 @@ class Boot:
     throwables: Throwables
     threads: Threads
     scheduler: Scheduler
+    compiler: Compiler
 
     def run(self) -> None:
         try:
@@ -52,6 +54,7 @@ class Boot:
         gc.freeze()
         gc.set_threshold(20_000, 20, 50)
         gc.enable()
+        self.compiler.enabled = True
         succeeded = self.threads.run_to_end(self._launch)
         self.threads.wait_for_user_threads()
         with suppress(JavaError):

@@ -51,6 +51,8 @@ class Compiler:
         self._in_background = options.background_compilation
         self.threshold = NEVER if options.interpret_only else options.compile_threshold or _THRESHOLD
         self._cold_start = 0 if options.compile_threshold else _WORTH_A_PROCESS
+        self.enabled = False
+        """What runs while the library boots says nothing about the program."""
         self.backend: Backend | None = None
         self.counters: Counter[str] = Counter()
         self._histories: dict[int, _History] = {}
@@ -104,7 +106,7 @@ class Compiler:
             self._warm((method.address, bci), spent)
 
     def _warm(self, key: Key, amount: int) -> None:
-        if key in self._unavailable:
+        if key in self._unavailable or not self.enabled:
             return
         heat, before = math.log(amount) + time.monotonic() / _COOLING_SECONDS, self._heat.get(key, -math.inf)
         self._heat[key] = max(heat, before) + math.log1p(math.exp(-abs(heat - before)))
