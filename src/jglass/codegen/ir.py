@@ -22,15 +22,22 @@ class Module:
         self.functions: list[Code] = []
         self.declarations: dict[str, str] = {}
         self._metadata: dict[str, str] = {}
+        self._alias_classes: dict[str, str] = {}
 
     def metadata(self, content: str) -> str:
         return self._metadata.setdefault(content, f"!{len(self._metadata)}")
 
     def alias_class(self, name: str) -> str:
-        """Accesses of different classes never touch the same memory. One with no class may touch any."""
-        root = self.metadata('!{!"memory"}')
-        kind = self.metadata(f'!{{!"{name}", {root}, i64 0}}')
-        return self.metadata(f"!{{{kind}, {kind}, i64 0}}")
+        """Accesses of different classes never touch the same memory, except that `a` takes in every `a/b`.
+
+        One with no class may touch any.
+        """
+        if name not in self._alias_classes:
+            kind = self.metadata('!{!"memory"}')
+            for part in name.split("/"):
+                kind = self.metadata(f'!{{!"{part}", {kind}, i64 0}}')
+            self._alias_classes[name] = self.metadata(f"!{{{kind}, {kind}, i64 0}}")
+        return self._alias_classes[name]
 
     def text(self) -> str:
         defined = {function.name for function in self.functions}
@@ -214,13 +221,19 @@ class Code:
     def _access(self, alias: str | None) -> str:
         return f", align 1, !tbaa {self.module.alias_class(alias)}" if alias else ", align 1"
 
-    def fill(self, address: Value, byte: int, size: Value) -> None:
+    def fill(self, address: Value, byte: int, size: Value, alias: str | None = None) -> None:
         filler, is_volatile = self.constant(BYTE, byte), self.constant(BOOL, 0)
         self.call("llvm.memset.p0.i64", None, self.pointer(address), filler, size, is_volatile)
+        self._classify(alias)
 
-    def move(self, target: Value, source: Value, size: Value) -> None:
+    def move(self, target: Value, source: Value, size: Value, alias: str | None = None) -> None:
         pointers = self.pointer(target), self.pointer(source)
         self.call("llvm.memmove.p0.p0.i64", None, *pointers, size, self.constant(BOOL, 0))
+        self._classify(alias)
+
+    def _classify(self, alias: str | None) -> None:
+        if alias:
+            self._lines[-1] += f", !tbaa {self.module.alias_class(alias)}"
 
     def view(self, record: type[ctypes.Structure], address: Value | int) -> Any:
         return View(self, record, address)

@@ -25,6 +25,17 @@ def compile_module(text: str, level: int = 2) -> bytes:
     return target_machine(level).emit_object(module)
 
 
+def compile_quickly(text: str) -> bytes:
+    """Only variables are put into registers. The code is some times slower, and made ten times as fast."""
+    machine, module = target_machine(0), binding.parse_assembly(text, binding.create_context())
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    passes = binding.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=0)))
+    return machine.emit_object(module)
+
+
 def optimize(module: binding.ModuleRef, level: int) -> None:
     machine = target_machine(level)
     module.triple = machine.triple

@@ -32,7 +32,7 @@ intrinsic("java/lang/System", "currentTimeMillis()J", static=True)(partial(now, 
 def is_held_without_waiters(code: JavaCode, reference: Value) -> Value:
     """Only the lock that the thread took last is looked at."""
     last = code.load(LONG, code.thread.locks_top, -SLOT_SIZE, "locks").shift_right_unsigned(32)
-    hash_word = code.load(INT, address_of(code, reference), HASH_OFFSET, "hash")
+    hash_word = code.load(INT, address_of(code, reference), HASH_OFFSET, "object/hash")
     return last.equals(reference.unsigned(LONG)) & (hash_word & HASH_WAITERS).equals(0)
 
 

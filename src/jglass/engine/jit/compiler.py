@@ -13,6 +13,7 @@ from jglass.areas import layout
 from jglass.areas.classes import Class, Method, methods_by_address
 from jglass.areas.layout import CELL_SIZE, FrameRecord
 from jglass.areas.state import running, state
+from jglass.codegen.memory import u32
 from jglass.engine.jit.messages import METHOD_ENTRY, Guess, Refusal, Request, Unit
 from jglass.options import Options
 
@@ -27,6 +28,12 @@ NEVER = (1 << 31) - 1
 _THRESHOLD = 5000
 """Calls and loop turns before a method is queued."""
 _LONGEST_COUNTDOWN = 40_000
+_QUICK_THRESHOLD = 400_000
+"""The same for quick code, which is then queued to be optimised."""
+_GAIN_OVER_QUICK = 0.03
+"""What that gains for the compiler's time, beside compiling a method that is still interpreted."""
+_LONG_CALL = 30
+"""A method with more loop turns than this for each call is optimised at once."""
 _WORTH_A_PROCESS = 300_000
 """A program that has interpreted less than this in its hot methods does not start the compiler."""
 _COOLING_SECONDS = 0.5
@@ -41,6 +48,8 @@ _MOST_COMPILATIONS = 40
 class _History:
     calls: int = 0
     countdown: int = 0
+    deserves_the_best: bool = False
+    """Otherwise it is compiled quickly first."""
 
 
 class Compiler:
@@ -50,7 +59,8 @@ class Compiler:
         self._connect, self._give_way = connect, give_way
         self._in_background = options.background_compilation
         self.threshold = NEVER if options.interpret_only else options.compile_threshold or _THRESHOLD
-        self._cold_start = 0 if options.compile_threshold else _WORTH_A_PROCESS
+        self._quick_threshold = 4 * options.compile_threshold if options.compile_threshold else _QUICK_THRESHOLD
+        self._cold_start: float = 0 if options.compile_threshold else math.inf
         self.enabled = False
         """What runs while the library boots says nothing about the program."""
         self.backend: Backend | None = None
@@ -75,37 +85,58 @@ class Compiler:
         bci = (frame.pc - method.record.code) // CELL_SIZE
         if method.record.countdown < 0:
             self._count(method, bci)
-        if state.fuel < 0:
-            self.poll_compiled()
-        elif self._finished:
-            self._install_finished()
+        self._poll()
         compiled = self.backend and self.backend.entries.get((method.address, bci))
         return compiled.entry if compiled else 0
 
     def poll_compiled(self) -> None:
-        state.poll_margin = layout.STACK_MARGIN
+        """At a method's entry the top frame is the interpreter's, and in a loop it is the unit's."""
+        assert self.backend and self.backend.cache
+        descriptor = u32[running.frame >> 2]
+        unit = self.backend.cache.unit_at(descriptor)
+        method = unit.method if unit else methods_by_address[descriptor]
+        if method.record.countdown < 0:
+            self._count_compiled(method)
+        self._poll()
+
+    def _poll(self) -> None:
         self._install_finished()
-        self._give_way()
+        if state.fuel < 0 or state.poll_margin != layout.STACK_MARGIN:
+            state.poll_margin = layout.STACK_MARGIN
+            self._give_way()
+
+    def _history(self, method: Method) -> _History:
+        return self._histories.setdefault(method.address, _History(1, self.threshold))
 
     def _count(self, method: Method, bci: int) -> None:
-        record = method.record
+        record, entry = method.record, (method.address, METHOD_ENTRY)
         if self.threshold == NEVER or record.flags & layout.METHOD_NATIVE:
             record.countdown = NEVER
             return
-        history = self._histories.setdefault(method.address, _History(1, self.threshold))
-        spent, was_called = history.countdown, record.calls != history.calls
+        history = self._history(method)
+        spent, calls = history.countdown, (record.calls - history.calls) & 0xFFFFFFFF
         entries = self.backend.entries if self.backend else {}
         is_entered_here = (method.address, bci) in entries
         history.calls = record.calls
         history.countdown = record.countdown = (
             self.threshold if is_entered_here else min(2 * spent, max(_LONGEST_COUNTDOWN, spent))
         )
-        if was_called and (method.address, METHOD_ENTRY) not in entries and record.slot_entry == record.plain_entry:
-            self._warm((method.address, METHOD_ENTRY), spent)
-        elif not is_entered_here and (bci or not was_called):
+        if calls and entry not in entries and record.slot_entry == record.plain_entry:
+            history.deserves_the_best |= spent > _LONG_CALL * calls
+            self._warm(entry, spent)
+        elif not is_entered_here and (bci or not calls):
             self._warm((method.address, bci), spent)
 
-    def _warm(self, key: Key, amount: int) -> None:
+    def _count_compiled(self, method: Method) -> None:
+        assert self.backend
+        history, key = self._history(method), (method.address, METHOD_ENTRY)
+        spent, compiled = history.countdown, self.backend.entries.get(key)
+        history.countdown = method.record.countdown = self._quick_threshold
+        if compiled and compiled.unit.is_quick and spent == self._quick_threshold:
+            history.deserves_the_best = True
+            self._warm(key, spent * _GAIN_OVER_QUICK)
+
+    def _warm(self, key: Key, amount: float) -> None:
         if key in self._unavailable or not self.enabled:
             return
         heat, before = math.log(amount) + time.monotonic() / _COOLING_SECONDS, self._heat.get(key, -math.inf)
@@ -136,7 +167,9 @@ class Compiler:
         self._unavailable.add(key)
         self._heat.pop(key, None)
         unloadings, cautious = self._unloadings, self._compilations[key] >= _COMPILATIONS_BEFORE_CAUTION
-        outcome = self.backend.compile(Request(*key, cautious, list(self._wrong_guesses), False), unloadings)
+        history = self._histories.get(key[0])
+        quick = key[1] == METHOD_ENTRY and not (history and history.deserves_the_best)
+        outcome = self.backend.compile(Request(*key, quick, cautious, list(self._wrong_guesses), False), unloadings)
         self._finished.append((key, unloadings, outcome))
 
     def _install_finished(self) -> None:
@@ -169,6 +202,8 @@ class Compiler:
             hoisted_checks=statistics.hoisted_checks,
         )
         self._heat.pop((address, compiled.bci), None)
+        if compiled.unit.is_quick:
+            self._history(compiled.method).countdown = compiled.method.record.countdown = self._quick_threshold
         if compiled.bci != METHOD_ENTRY:
             # The frame that asked for it is about to leave the interpreter, by whichever loop.
             for key in [key for key in list(self._heat) if key[0] == address and key[1] != METHOD_ENTRY]:
@@ -176,8 +211,7 @@ class Compiler:
             self._come_back_soon(compiled.method)
 
     def _come_back_soon(self, method: Method) -> None:
-        history = self._histories.setdefault(method.address, _History())
-        history.countdown = method.record.countdown = min(self.threshold, 500)
+        self._history(method).countdown = method.record.countdown = min(self.threshold, 500)
 
     # Side exits.
 

@@ -25,6 +25,8 @@ class Settings(NamedTuple):
 class Request(NamedTuple):
     method: int
     bci: int
+    quick: bool
+    """Little inlining and no optimisation, in a fifth of the time. The code counts, as the interpreter does."""
     cautious: bool
     """It has been compiled too often, so branches that were never taken are compiled too."""
     wrong_guesses: list[Guess]
@@ -133,6 +135,7 @@ class Statistics(NamedTuple):
 
 class Unit(NamedTuple):
     image: bytes
+    is_quick: bool
     readings: list[Reading]
     identities: list[tuple[int, int, bool]]
     """Pairs of constant objects, and whether they were taken to be the same."""

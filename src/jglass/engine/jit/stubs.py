@@ -56,7 +56,9 @@ def enter_compiled(code: Entry) -> None:
 
 def poll_with_slots(code: Entry) -> None:
     """A compiled method's first test has failed. If no poll is due the stack is short, and the interpreter takes over."""
-    with code.when(code.state.poll_margin.equals(layout.STACK_MARGIN) & (code.state.fuel >= 0)):
+    with code.when(
+        code.state.poll_margin.equals(layout.STACK_MARGIN) & ((code.state.fuel | code.record.countdown) >= 0)
+    ):
         code.enter(code.record.plain_entry, code.method)
     end = code.arguments + code.slots(code.method, "local_slots")
     with code.when(code.stack_pointer() - end < layout.STACK_MARGIN):

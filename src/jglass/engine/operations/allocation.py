@@ -63,8 +63,8 @@ def _allocate(
             record.klass = klass
         mark = site.unsigned(LONG) << (8 * layout.MARK_OFFSET + layout.MARK_SITE_SHIFT)
         class_word = handle if code.through_handles else klass
-        code.store(mark, address)
-        code.store(class_word.unsigned(LONG) | length.unsigned(LONG) << 32, address, layout.CLASS_OFFSET)
+        code.store(mark, address, 0, "object")
+        code.store(class_word.unsigned(LONG) | length.unsigned(LONG) << 32, address, layout.CLASS_OFFSET, "object")
         _clear_body(code, address + layout.ELEMENTS_OFFSET, size, known(size) is not None)
         result.set((handle if code.through_handles else direct).bits_as(REF))
     return result.get()
@@ -73,11 +73,11 @@ def _allocate(
 def _clear_body(code: JavaCode, body: Value, size: Value, size_is_known: bool) -> None:
     body_size = size - layout.ELEMENTS_OFFSET
     if size_is_known:
-        code.fill(body, 0, body_size)
+        code.fill(body, 0, body_size, "object")
         return
     # Eden is free above the new object, so a small one is cleared with a fixed overshoot and no call.
     with code.block() as done:
         with code.when((body_size <= _SMALL_OBJECT) & (body + _SMALL_OBJECT <= code.state.eden_limit)):
-            code.fill(body, 0, size.like(_SMALL_OBJECT))
+            code.fill(body, 0, size.like(_SMALL_OBJECT), "object")
             code.jump(done)
-        code.fill(body, 0, body_size)
+        code.fill(body, 0, body_size, "object")

@@ -12,7 +12,7 @@ _REENTERED = 1
 @operation(Effect.LEAVES)
 def monitor_enter(code: JavaCode, reference: Value) -> None:
     address, top = address_of(code, reference), code.thread.locks_top
-    mark = code.load(INT, address, MARK_OFFSET, "mark")
+    mark = code.load(INT, address, MARK_OFFSET, "object/mark")
     first_entry = reference.unsigned(LONG) << 32
 
     def record(entry: Value) -> None:
@@ -23,7 +23,7 @@ def monitor_enter(code: JavaCode, reference: Value) -> None:
     with code.block() as done:
         with code.when(top < code.thread.locks_end, likely=True):
             with code.when((mark & MARK_LOCKED).equals(0), likely=True):
-                code.store(mark | MARK_LOCKED, address, MARK_OFFSET, "mark")
+                code.store(mark | MARK_LOCKED, address, MARK_OFFSET, "object/mark")
                 record(first_entry)
             with (
                 code.each(code.thread.locks, top, SLOT_SIZE) as held,
@@ -36,11 +36,11 @@ def monitor_enter(code: JavaCode, reference: Value) -> None:
 @operation(Effect.LEAVES)
 def monitor_exit(code: JavaCode, reference: Value) -> None:
     address, last = address_of(code, reference), code.thread.locks_top - SLOT_SIZE
-    mark = code.load(INT, address, MARK_OFFSET, "mark")
+    mark = code.load(INT, address, MARK_OFFSET, "object/mark")
     entry, first_entry = code.load(LONG, last, 0, "locks"), reference.unsigned(LONG) << 32
     with code.block() as done:
         with code.when(entry.equals(first_entry) & (mark & MARK_CONTENDED).equals(0), likely=True):
-            code.store(mark & ~MARK_LOCKED, address, MARK_OFFSET, "mark")
+            code.store(mark & ~MARK_LOCKED, address, MARK_OFFSET, "object/mark")
             code.thread.locks_top = last
             code.jump(done)
         with code.when(entry.equals(first_entry | _REENTERED), likely=True):

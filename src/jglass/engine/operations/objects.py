@@ -38,7 +38,7 @@ def card_of(address: Value) -> Value:
 
 
 def _field_alias(letter: str, offset: Value) -> str | None:
-    return None if known(offset) is None else f"field {letter} at {known(offset)}"
+    return None if known(offset) is None else f"object/field {letter} at {known(offset)}"
 
 
 def element_offset(letter: str, index: Value) -> Value:
@@ -49,12 +49,12 @@ def element_offset(letter: str, index: Value) -> Value:
 def class_of(code: JavaCode, reference: Value) -> Value:
     if code.through_handles:
         return code.view(layout.HandleRecord, referent_address(reference)).klass
-    return code.load(INT, referent_address(reference), layout.CLASS_OFFSET, "class")
+    return code.load(INT, referent_address(reference), layout.CLASS_OFFSET, "object/class")
 
 
 @operation(Effect.PURE, INT)
 def array_length(code: JavaCode, array: Value) -> Value:
-    return code.load(INT, address_of(code, array), layout.LENGTH_OFFSET, "length")
+    return code.load(INT, address_of(code, array), layout.LENGTH_OFFSET, "object/length")
 
 
 @operation(Effect.READS, kind_of_letter)
@@ -69,12 +69,12 @@ def store_field(code: JavaCode, letter: str, holder: Value, offset: Value, value
 
 @operation(Effect.READS, kind_of_letter)
 def load_element(code: JavaCode, letter: str, array: Value, index: Value) -> Value:
-    return load(code, letter, address_of(code, array), element_offset(letter, index), f"element {letter}")
+    return load(code, letter, address_of(code, array), element_offset(letter, index), f"object/element {letter}")
 
 
 @operation(Effect.WRITES)
 def store_element(code: JavaCode, letter: str, array: Value, index: Value, value: Value) -> None:
-    store(code, letter, address_of(code, array), element_offset(letter, index), value, f"element {letter}")
+    store(code, letter, address_of(code, array), element_offset(letter, index), value, f"object/element {letter}")
 
 
 @operation(Effect.PURE, REF)
@@ -101,13 +101,13 @@ def mirror_of(klass: Value) -> Value:
 
 @operation(Effect.PURE, INT)
 def class_of_mirror(code: JavaCode, mirror: Value) -> Value:
-    return code.load(INT, address_of(code, mirror), layout.MIRROR_CLASS_OFFSET, "class")
+    return code.load(INT, address_of(code, mirror), layout.MIRROR_CLASS_OFFSET, "object/class")
 
 
 @operation(Effect.WRITES, INT)
 def identity_hash(code: JavaCode, reference: Value) -> Value:
     address = address_of(code, reference)
-    word = code.load(INT, address, layout.HASH_OFFSET, "hash")
+    word = code.load(INT, address, layout.HASH_OFFSET, "object/hash")
     result = code.variable(word & (layout.HASH_WAITERS - 1))
     with code.when(result.equals(0), likely=False):
         # Marsaglia's xorshift never yields 0, and its seed makes a run repeatable.
@@ -117,5 +117,5 @@ def identity_hash(code: JavaCode, reference: Value) -> Value:
         seed ^= seed << 5
         code.state.hash_seed = seed
         result.set(seed.equals(1).select(seed, seed.shift_right_unsigned(1)))
-        code.store(word | result, address, layout.HASH_OFFSET, "hash")
+        code.store(word | result, address, layout.HASH_OFFSET, "object/hash")
     return result.get()

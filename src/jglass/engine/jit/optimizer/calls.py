@@ -33,6 +33,7 @@ _TRIVIAL = 12
 """A method of so few bytes is no larger than a call of it."""
 _LIMITS = ((4.0, 325, 2200), (0.3, 325, 700), (0.05, 70, 900), (0.005, 35, 600))
 """For a call that runs this often for each entry: the most bytes of a callee, and the most nodes of the graph."""
+_QUICK_LIMITS = ((0.3, 25, 150),)
 _MOST_NODES = 5000
 _LARGE_UNIT = 400
 """A method whose own unit had more nodes is called, not inlined again."""
@@ -42,8 +43,9 @@ _REACHABILITY_FENCE = "java/lang/ref/Reference.reachabilityFence(Ljava/lang/Obje
 
 
 class Calls:
-    def __init__(self, builder: GraphBuilder, cautious: bool) -> None:
+    def __init__(self, builder: GraphBuilder, quick: bool, cautious: bool) -> None:
         self.builder, self.cautious = builder, cautious
+        self._limits = _QUICK_LIMITS if quick else _LIMITS
         self.inlined_methods = self.bytecode_size = 0
 
     # The root.
@@ -67,7 +69,9 @@ class Calls:
         locked = builder.emit(nodes.interpreter_lock) if method.is_synchronized else None
         builder.emit(nodes.take_over)
         self.bytecode_size += len(method.code.bytecode)
-        Parser(self, scope, profile, Plan(method.flow, method.code.bytecode, bci, method.plan), Callers()).parse(slots, operands, locked)
+        Parser(self, scope, profile, Plan(method.flow, method.code.bytecode, bci, method.plan), Callers()).parse(
+            slots, operands, locked
+        )
 
     def _slot(self, letter: str, offset: int) -> Node | None:
         return self.builder.emit(nodes.interpreter_slot, STACK_KINDS[letter], offset) if letter in STACK_KINDS else None
@@ -189,7 +193,9 @@ class Calls:
         else:
             frequency = builder.path.block.frequency
             depth = sum("ForceInline" not in point.scope.method.hints for point in _callers_of(scope))
-            worth = any(frequency >= often and size <= most and builder.size < room for often, most, room in _LIMITS)
+            worth = any(
+                frequency >= often and size <= most and builder.size < room for often, most, room in self._limits
+            )
             worth &= depth < _DEEPEST and recursions < 2 and method.compiled_size < _LARGE_UNIT
             worth &= not (method.name == "<init>" and _is_throwable(method.owner))
         try:

@@ -39,12 +39,12 @@ class Counter(NamedTuple):
     stays_if_true: bool
 
 
-def optimize_loops(builder: GraphBuilder) -> int:
+def optimize_loops(builder: GraphBuilder, only_poll: bool) -> int:
     """Gives the number of checks that were hoisted."""
     graph = builder.graph
     builder.allocates = False
     loops = [_Loop(builder, block) for block in reversed(graph.blocks) if block.header]
-    for loop in loops:
+    for loop in () if only_poll else loops:
         loop.hoist_invariants()
         loop.hoist_range_checks()
     for loop in loops:

@@ -47,13 +47,13 @@ class _InMemory(Value):
 
 
 class UnitCode(JavaCode):
-    """`argument_count` is None for on-stack replacement."""
+    """`argument_count` is None for on-stack replacement. Quick code counts its calls and turns for `counted_method`."""
 
-    def __init__(self, graph: Graph, argument_count: int | None, settings: Settings) -> None:
+    def __init__(self, graph: Graph, argument_count: int | None, settings: Settings, counted_method: int) -> None:
         is_replacement = argument_count is None
         parameters = SIGNATURE if argument_count is None else (LONG,) * (2 + argument_count)
         super().__init__(Module(), "unit", parameters, settings.through_handles)
-        self._graph, self._settings = graph, settings
+        self._graph, self._settings, self._counted_method = graph, settings, counted_method
         self.caller = self.parameters[3 if is_replacement else 1]
         self.replaced_frame = self.view(FrameRecord, self.caller)
 
@@ -96,10 +96,13 @@ class UnitCode(JavaCode):
         """One test for both overflow and polling. The room includes that of the frames which a side exit would build."""
         exits = {node.exit for block in self._graph.blocks for node in block.nodes if node.exit}
         needed = self._distance + max((_interpreted_size(side_exit) for side_exit in exits), default=0)
-        if needed <= _UNCHECKED_BYTES and not any(node.operation is nodes.call for node in self._live):
+        is_leaf = needed <= _UNCHECKED_BYTES and not any(node.operation is nodes.call for node in self._live)
+        if is_leaf and not self._counted_method:
             return
-        short = self.stack_pointer() - (self.caller + needed) < self._poll_margin()
-        with self.when(short | self.poll_is_due() if self._settings.deterministic else short, likely=False):
+        must_leave = self.stack_pointer() - (self.caller + needed) < self._poll_margin()
+        for spent in self._spend():
+            must_leave |= spent
+        with self.when(must_leave, likely=False):
             self.tail_call("poll_on_entry", *self.parameters)
 
     def start_frame(self) -> None:
@@ -121,10 +124,20 @@ class UnitCode(JavaCode):
         return self.compute(LONG, f"load volatile i64, ptr inttoptr (i64 {address} to ptr), !tbaa {alias}")
 
     def poll_is_due(self) -> Value:
-        if not self._settings.deterministic:
-            return self._poll_margin().differs(layout.STACK_MARGIN)
-        self.state.fuel = fuel = self.state.fuel - 1
-        return fuel < 0
+        is_due = self._poll_margin().differs(layout.STACK_MARGIN)
+        for spent in self._spend():
+            is_due |= spent
+        return is_due
+
+    def _spend(self) -> Iterator[Value]:
+        """Counts a call or a turn. Gives, for each counter, whether it has run out."""
+        if self._settings.deterministic:
+            self.state.fuel = fuel = self.state.fuel - 1
+            yield fuel < 0
+        if self._counted_method:
+            record = self.view(layout.MethodRecord, self._counted_method)
+            record.countdown = countdown = record.countdown - 1
+            yield countdown < 0
 
     # Safepoints.
 
@@ -151,7 +164,9 @@ class UnitCode(JavaCode):
             table = at + sizeof(SafepointRecord)
             data += layout.FRAME_COMPILED, self._distance, len(distances), f"safepoints+{table}"
             data += len(scopes) // 2, f"safepoints+{table + _WORD * len(distances)}", *distances, *scopes
-        self.store(self.symbol("safepoints") + self._safepoints[key], self.frame, 0, "descriptor")
+        self.module.declarations["safepoints"] = '@"safepoints" = external dso_local global i8'
+        record = f'ptrtoint (ptr getelementptr (i8, ptr @"safepoints", i64 {self._safepoints[key]}) to i32)'
+        self.store(Register(self, INT, record), self.caller, self._distance, "descriptor")
 
     def pass_on_exception(self) -> None:
         if self._node.exit:

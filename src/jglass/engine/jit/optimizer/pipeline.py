@@ -6,7 +6,7 @@ from pathlib import Path
 from time import process_time
 
 from jglass.classfile.descriptors import kinds
-from jglass.codegen.llvm import compile_module
+from jglass.codegen.llvm import compile_module, compile_quickly
 from jglass.engine.bytecodes import Instruction
 from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS
 from jglass.engine.jit.messages import METHOD_ENTRY, Request, Settings, Statistics, Unit
@@ -34,30 +34,31 @@ def compile_unit(
         raise RefusedError("it has too many parameters")
 
     builder = GraphBuilder(snapshot, _RULES)
-    calls, graph = Calls(builder, request.cautious), builder.graph
+    calls, graph = Calls(builder, request.quick, request.cautious), builder.graph
     calls.parse_root(method, request.bci)
     graph.sort()
     graph.tidy()
     allocations = locks = 0
-    if builder.allocates and settings.eliminate_allocations:
+    if builder.allocates and settings.eliminate_allocations and not request.quick:
         allocations, locks = eliminate_allocations(builder, settings.eliminate_locks)
     drop_spare_handlers(graph.blocks)
     if allocations:
         graph.tidy()
-    hoisted = optimize_loops(builder)
+    hoisted = optimize_loops(builder, request.quick)
     graph.tidy()
-    if argument_count is not None:
+    if argument_count is not None and not request.quick:
         method.compiled_size = sum(len(block.nodes) for block in graph.blocks)
 
-    code = UnitCode(graph, argument_count, settings)
+    code = UnitCode(graph, argument_count, settings, method.address if request.quick else 0)
     text = code.module.text()
-    image = compile_module(text)
+    image = compile_quickly(text) if request.quick else compile_module(text)
     if folder := os.environ.get("JGLASS_DUMP_UNITS"):
         stem = f"{method.owner.name}.{method.name}@{request.bci}".replace("/", ".")
         for suffix, content in (("graph", str(graph).encode()), ("ll", text.encode()), ("o", image)):
             Path(folder, f"{stem}.{suffix}").write_bytes(content)
     return Unit(
         image=image,
+        is_quick=request.quick,
         readings=snapshot.readings,
         identities=snapshot.identities,
         roots=list(code.roots),
