@@ -9,6 +9,7 @@ from typing import Any
 from jglass.areas import layout
 from jglass.areas.handles import ClassRoot, Handle, WeakHandle, classes_by_address, read, write
 from jglass.areas.layout import ClassRecord, MethodRecord
+from jglass.areas.metaspace import Account, Footprint
 from jglass.areas.state import state
 from jglass.classfile import flags, model
 from jglass.classfile.descriptors import argument_slots, kinds, source_name
@@ -35,6 +36,7 @@ class Loader:
         """Those for which this is an initiating loader (JVMS 5.3)."""
         self.defined: dict[Class, None] = {}
         self.charged = 0
+        self.account: Account | None = None
         self.unnamed_module = Module(None, self)
         self.modules: dict[str, Module] = {}
         self.packages: dict[str, Module] = {}
@@ -148,7 +150,8 @@ class Class:
         self.descriptor = f"L{name};"
         self.source: str | None = None
         """Where its class file came from."""
-        self.charged = 0
+        self.account: Account | None = None
+        self.footprint = Footprint()
         self.component: Class | None = None
         self.array_class: Class | None = None
         self.element_kind = ""
@@ -193,6 +196,10 @@ class Class:
     def file(self) -> model.ClassFile:
         assert self._file is not None, f"{self.name} has no class file"
         return self._file
+
+    @property
+    def charged(self) -> int:
+        return self.footprint.size
 
     @property
     def has_file(self) -> bool:

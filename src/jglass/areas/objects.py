@@ -18,6 +18,7 @@ class Objects:
 
     def __init__(self, collector: Collector) -> None:
         self.allocate: Callable[[int], int] = collector.allocate
+        self._allocate_permanent = collector.allocate_permanent
         self.array_classes: dict[str, Class] = {}
         """Of each primitive type, by its letter."""
         self.string_class: Class
@@ -34,8 +35,8 @@ class Objects:
             raise AreaFull("heap", "Requested array size exceeds VM limit", size, _describe(klass, length))
         return self._new(klass, size, length, site)
 
-    def _new(self, klass: Class, size: int, length: int, site: int | None) -> Handle:
-        address = self.allocate(size)
+    def _new(self, klass: Class, size: int, length: int, site: int | None, permanent: bool = False) -> Handle:
+        address = self._allocate_permanent(size) if permanent else self.allocate(size)
         if not address:
             raise AreaFull("heap", "Java heap space", size, _describe(klass, length))
         reference, class_word = address >> layout.REFERENCE_SHIFT, klass.address
@@ -61,16 +62,29 @@ class Objects:
             array[index] = value
         return array
 
-    def string(self, text: str) -> Handle:
-        try:
-            coder, data = LATIN1, text.encode("latin-1")
-        except UnicodeEncodeError:
-            coder, data = UTF16, text.encode("utf-16-le", "surrogatepass")
-        value = self.byte_array(data)
-        string = self.instance(self.string_class)
+    def string(self, text: str, permanent: bool = False) -> Handle:
+        """A `permanent` one is in the permanent generation, where the caller has made room for it."""
+        coder, data = _encode(text)
+        value = self._new(self.array_classes["B"], _byte_array_size(data), len(data), None, permanent)
+        value.bytes()[:] = data
+        string = self._new(self.string_class, self.string_class.record.instance_size, 0, None, permanent)
         string["value"] = value
         string["coder"] = coder
         return string
+
+    def string_size(self, text: str) -> int:
+        return self.string_class.record.instance_size + _byte_array_size(_encode(text)[1])
+
+
+def _encode(text: str) -> tuple[int, bytes]:
+    try:
+        return LATIN1, text.encode("latin-1")
+    except UnicodeEncodeError:
+        return UTF16, text.encode("utf-16-le", "surrogatepass")
+
+
+def _byte_array_size(data: bytes) -> int:
+    return align(layout.ELEMENTS_OFFSET + len(data), layout.OBJECT_ALIGNMENT)
 
 
 def text_of(string: Handle) -> str:

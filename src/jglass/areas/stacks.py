@@ -4,7 +4,7 @@ from array import array
 from ctypes import sizeof
 
 from jglass.areas import layout
-from jglass.areas.budget import Budget
+from jglass.areas.budget import CLASS_RESERVE, Budget
 from jglass.areas.layout import SLOT_SIZE, FrameRecord, MethodRecord, ThreadRecord
 from jglass.areas.state import running
 from jglass.codegen import memory
@@ -64,7 +64,8 @@ class Stacks:
 
     def create(self, size: int) -> Stack | None:
         """None if the budget or the OS has no room."""
-        if self._arena.used + _RECORD_SIZE > self._arena.end - self._arena.start or not self._budget.take(size):
+        has_record = self._arena.used + 2 * _RECORD_SIZE <= self._arena.end - self._arena.start
+        if not (has_record and self._budget.take(size, leaving=CLASS_RESERVE)):
             return None
         mapping = memory.reserve(_mapping_size(size))
         if not mapping:

@@ -1,26 +1,47 @@
 """The pool of interned strings. It is weak: a string that nothing else holds is collected."""
 
 from jglass.areas.handles import Handle, hold
-from jglass.areas.layout import ROOT_WEAK
+from jglass.areas.layout import ROOT_CAPACITY, ROOT_WEAK
+from jglass.areas.method_area import MethodArea
 from jglass.areas.objects import Objects, text_of
+from jglass.areas.protocols import Collector
 from jglass.areas.roots import add_root, remove_root
+from jglass.areas.throwing import AreaFull
 from jglass.codegen.memory import u32
+
+_FIRST_SWEEP = 1 << 16
+_MOST_STRINGS = ROOT_CAPACITY // 4
 
 
 class StringPool:
-    def __init__(self, objects: Objects) -> None:
-        self._objects = objects
+    """Given a `permanent` generation, it keeps copies there, as JDK 6 did. Otherwise its strings are in the heap."""
+
+    def __init__(self, objects: Objects, collector: Collector, permanent: MethodArea | None) -> None:
+        self._objects, self._collector, self._permanent = objects, collector, permanent
         self._slots: dict[str, int] = {}
+        self._sweep_at = _FIRST_SWEEP
 
     def __len__(self) -> int:
         return len(self._slots)
 
     def intern(self, string: Handle) -> Handle:
         text = text_of(string)
-        return self._find(text) or self._add(text, string)
+        if found := self._find(text):
+            return found
+        if len(self._slots) >= self._sweep_at:
+            self._make_room(text)
+        if self._permanent:
+            self._permanent.make_room(self._objects.string_size(text), "an interned string")
+            string = self._objects.string(text, permanent=True)
+        return self._add(text, string)
 
     def literal(self, text: str) -> Handle:
-        return self._find(text) or self._add(text, self._objects.string(text))
+        """A full permanent generation leaves it in the heap, or no program could report that error."""
+        if found := self._find(text):
+            return found
+        area = self._permanent
+        fits = area is not None and area.has_room(self._objects.string_size(text), for_library=False)
+        return self._add(text, self._objects.string(text, permanent=fits))
 
     def _find(self, text: str) -> Handle | None:
         slot = self._slots.get(text)
@@ -32,7 +53,17 @@ class StringPool:
         self._slots[text] = add_root(string.reference, ROOT_WEAK)
         return string
 
+    def _make_room(self, text: str) -> None:
+        """A large heap may go without a collection for longer than the pool can grow."""
+        self.sweep()
+        if len(self._slots) >= _MOST_STRINGS * 3 // 4:
+            self._collector.collect("String Table Full")
+        if len(self._slots) >= _MOST_STRINGS * 3 // 4:
+            message = "Java heap space: the string pool is full"
+            raise AreaFull("heap", message, self._objects.string_size(text), "an interned string")
+
     def sweep(self) -> None:
         """Forgets the strings that have been collected."""
         for text in [text for text, slot in self._slots.items() if not u32[slot]]:
             remove_root(self._slots.pop(text))
+        self._sweep_at = min(max(2 * len(self._slots), _FIRST_SWEEP), _MOST_STRINGS)

@@ -81,11 +81,13 @@ class Throwables:
     def _without_java(self, error: Throw) -> Handle:
         """No constructor runs, since that takes stack and heap."""
         heap_is_full = (
-            isinstance(error, AreaFull) and max(self._heap.eden.free, self._heap.old.free) < _ROOM_FOR_AN_ERROR
+            isinstance(error, AreaFull)
+            and error.area == "heap"
+            and max(self._heap.eden.free, self._heap.old.free) < _ROOM_FOR_AN_ERROR
         )
         if not (heap_is_full and self._spare_errors) and error.message != "Java heap space":
             throwable = self._java.allocate(error.name)
-            throwable["detailMessage"] = error.message and self._pool.literal(error.message)
+            throwable["detailMessage"] = error.message and self._objects.string(error.message)
             self.fill_in(throwable)
             return throwable
         return self._spare_error()

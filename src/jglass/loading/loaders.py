@@ -161,14 +161,20 @@ class ClassLoaders:
                 "LinkageError",
                 f"loader {describe_loader(loader)} attempted duplicate class definition for {java_name}.",
             )
+        unloads_alone = bool(hidden and not hidden.strong and self._settings.class_unloading)
+        area = self._method_area
+        account = area.open_account(for_one_class=True) if unloads_alone else area.account_of(loader)
+        is_shared = loader is self.boot and not hidden and file.name in self._shared_classes
+        size = None if is_shared else footprint(file, supertypes)
+        if size:
+            area.make_room(account.growth(size), f"class {java_name}", for_library=loader.trusted)
         superclass = supertypes.pop(0) if file.super_name else None
-        shared = loader is self.boot and (hidden or file.name in self._shared_classes)
-        charge = 0 if shared else footprint(file, superclass.virtual_count if superclass else 0)
-        self._method_area.charge(charge, f"class {java_name}")
-        permanent = loader.permanent and not (hidden and not hidden.strong and self._settings.class_unloading)
-        klass = self._creator.instance_class(file, loader, superclass, supertypes, permanent)
-        klass.source, klass.charged = source, charge
-        loader.charged += charge
+        klass = self._creator.instance_class(
+            file, loader, superclass, supertypes, loader.permanent and not unloads_alone
+        )
+        klass.source = source
+        if size:
+            area.charge(klass, account, size)
         if hidden:
             self._hide(klass, hidden)
         else:
@@ -246,25 +252,3 @@ class ClassLoaders:
         declared = find_method(self.load("java/lang/ClassLoader", self.boot), signature)
         assert java_object is not None and declared is not None
         return self._calls.call(select(java_object.klass, declared), java_object, argument)
-
-    def unload_dead_classes(self) -> None:
-        """After a full collection, frees each class whose mirror it did not reach (JLS 12.7)."""
-        loaders = list(self.by_number.values())
-        dead = [klass for loader in loaders for klass in loader.defined if not klass.mirror.reference]
-        for loader in loaders:
-            if loader.number and loader.object is None:
-                del self.by_number[loader.number]
-                loader.classes.clear()
-                vars(loader.unnamed_module).clear()
-        if not dead:
-            return
-        for listener in self._method_area.listeners:
-            listener.unloaded(dead)
-        gone = set(dead)
-        for loader in self.by_number.values():
-            if not gone.isdisjoint(loader.classes.values()):
-                loader.classes = {name: klass for name, klass in loader.classes.items() if klass not in gone}
-        self._method_area.unloaded_count += sum(klass.has_file for klass in dead)
-        for klass in dead:
-            del klass.loader.defined[klass]
-            self._method_area.free(klass)

@@ -92,7 +92,7 @@ class HeapDumper:
     def _thread_roots(
         self, out: RecordWriter, serials: dict[Class, int], serial: int, thread: JavaThread
     ) -> list[bytes]:
-        record, trace = thread.stack.record, EMPTY_TRACE + len(self.sites.by_number) + serial
+        record, trace = thread.stack.record, EMPTY_TRACE + self.sites.last_number + serial
         roots = [pack(">BQII", HeapTag.ROOT_THREAD_OBJECT, thread.object.address, serial, trace)]
         rows, frames = self.walker.frames(record.frame), []
         for depth, (address, bci, frame) in enumerate(zip(rows[::3], rows[1::3], rows[2::3], strict=True)):

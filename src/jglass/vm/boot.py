@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from jglass.areas.classes import class_of_mirror
+from jglass.areas.eras import ERAS
 from jglass.areas.handles import Handle
 from jglass.areas.objects import text_of
 from jglass.areas.state import state
@@ -18,6 +19,7 @@ from jglass.loading.loaders import ClassLoaders
 from jglass.options import LaunchMode, Options
 from jglass.threads.lifecycle import Threads
 from jglass.threads.scheduler import Scheduler
+from jglass.vm.old_eras import open_the_jdk
 
 _SYSTEM = "java/lang/System"
 _LAUNCH_MODES = {LaunchMode.CLASS: 1, LaunchMode.JAR: 2, LaunchMode.MODULE: 3}
@@ -87,6 +89,8 @@ class Boot:
             java.klass(f"java/lang/invoke/{name}")
         if java.call_static(_SYSTEM, "initPhase2(ZZ)I", False, False):
             self.scheduler.halt(1)
+        if not ERAS[self.options.era].has_modules:
+            open_the_jdk(self.loaders, java)
         java.call_static(_SYSTEM, "initPhase3()V")
         return main_group
 

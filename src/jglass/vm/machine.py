@@ -17,10 +17,11 @@ if sys.platform != "linux" or os.uname().machine != "x86_64":
 from jglass.areas.budget import Budget
 from jglass.areas.classes import Class
 from jglass.areas.direct_memory import DirectMemory
+from jglass.areas.eras import ERAS
 from jglass.areas.handles import Handle, access
 from jglass.areas.heap import Heap
 from jglass.areas.log import Log, open_target
-from jglass.areas.method_area import MethodArea
+from jglass.areas.method_area import MethodArea, Sizes
 from jglass.areas.objects import Objects
 from jglass.areas.sites import Sites
 from jglass.areas.stacks import Stacks
@@ -48,15 +49,17 @@ from jglass.gc.settings import Settings
 from jglass.jdk import Jdk
 from jglass.loading.access import may_access_anything
 from jglass.loading.boot_path import BootPath
+from jglass.loading.class_log import ClassLog
 from jglass.loading.dynamic import DynamicResolver
 from jglass.loading.initialization import Initializer
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders, LoadingSettings
 from jglass.loading.resolution import Resolver
+from jglass.loading.unloading import unload_dead_classes
 from jglass.loading.verification import Verifier
 from jglass.natives.java_lang_ref.reference import PENDING_REFERENCES
 from jglass.natives.registry import Natives
-from jglass.options import Era, ObjectAccess, Options, Verification
+from jglass.options import ObjectAccess, Options, Verification
 from jglass.threads.events import Clock
 from jglass.threads.lifecycle import Threads
 from jglass.threads.monitors import Monitors
@@ -110,22 +113,25 @@ class Machine:
         self._connect_collector()
 
     def _make_areas(self) -> None:
-        options = self.options
+        options, era = self.options, ERAS[self.options.era]
         self.linker = Linker(Arena(4 * MIB, executable=True))
         self.symbols = self.linker.link_shared(interpreter_object(access.through_handles))
         self.budget = Budget(options.process_memory)
         self.budget.take(options.heap.maximum)
-        self.heap = Heap(options.heap, options.survivor_ratio, options.pretenure_size_threshold)
+        permanent = (options.method_area_maximum or 0) if era.interns_permanently else 0
+        self.heap = Heap(options.heap, options.survivor_ratio, options.pretenure_size_threshold, permanent)
         self.stacks = Stacks(self.budget)
         self.walker = Walker(self.linker)
         self.collector = SerialCollector(self.heap, self.linker, self.stacks.records, Settings.of(options))
-        name = "Metaspace" if options.era is Era.MODERN else "PermGen space"
-        self.method_area = MethodArea(
-            self.collector, self.budget, name, options.method_area_initial, options.method_area_maximum
-        )
+        sizes = Sizes(options.method_area_initial, options.method_area_maximum)
+        self.method_area = MethodArea(self.collector, self.budget, era, sizes, self.heap.permanent)
+        self.method_area.listeners.append(ClassLog(self.log))
         self.objects = Objects(self.collector)
-        self.string_pool = StringPool(self.objects)
-        self.direct_memory = DirectMemory(self.budget)
+        self.string_pool = StringPool(self.objects, self.collector, self.method_area if permanent else None)
+        direct = options.max_direct_memory
+        if direct is None and era.limits_unsafe_by_heap:
+            direct = self.heap.max_capacity
+        self.direct_memory = DirectMemory(self.budget, direct)
         self.sites = Sites()
 
     def _make_engine(self) -> None:
@@ -144,9 +150,7 @@ class Machine:
         dynamic = DynamicResolver(java, loaders, resolver, pool)
         self.throwables = Throwables(java, objects, pool, self.heap, self.walker, options.max_java_stack_trace_depth)
         executor.throwable_for = self.throwables.make
-        no_room = "unable to create new native thread"
-        if options.era is Era.MODERN:
-            no_room = "unable to create native thread: possibly out of memory or process/resource limits reached"
+        no_room = ERAS[options.era].no_room_for_thread
         self.threads = Threads(
             self.scheduler, self.monitors, self.stacks, java, self.throwables.make, options.stack_size, no_room
         )
@@ -200,8 +204,8 @@ class Machine:
 
         collector.before_full.append(clear_dead_locals)
         collector.after.append(self._after_collection)
-        name = "Metaspace" if options.era is Era.MODERN else "Perm"
-        usage = gc_log.MethodArea(name, lambda: (self.method_area.used, self.method_area.used))
+        name = ERAS[options.era].method_area_name
+        usage = gc_log.MethodArea(name, lambda: (self.method_area.used, self.method_area.committed))
         self.at_exit.append(gc_log.UnifiedGcLog(collector, self.log, usage).at_exit)
         if options.classic_gc_log:
             details = options.classic_gc_log == "details"
@@ -213,10 +217,16 @@ class Machine:
         self.monitors.objects_moved()
         if collection.kind is Kind.FULL:
             self.string_pool.sweep()
-            self.loaders.unload_dead_classes()
+            unload_dead_classes(self.loaders.by_number, self.method_area)
+            self._forget_dead_sites()
         self.loaders.boot.classes["java/lang/ref/SoftReference"]["clock"] = self.collector.soft_clock
         if state.pending_references:
             self.scheduler.wake(PENDING_REFERENCES)
+
+    def _forget_dead_sites(self) -> None:
+        if self.sites.is_crowded and self.method_area.unloaded_count:
+            sampled = {site for sample in self.collector.census.history for site in sample.sites()}
+            self.sites.keep_only(sampled, {klass.java_name for klass in self.method_area.classes})
 
     def _shared_classes(self) -> frozenset[str]:
         listing = self.jdk.home / "lib" / "classlist"

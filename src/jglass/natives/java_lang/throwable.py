@@ -7,7 +7,7 @@ from jglass.areas.handles import Handle
 from jglass.areas.string_pool import StringPool
 from jglass.engine.throwables import Throwables, frames_of
 from jglass.loading.java import Java
-from jglass.natives.registry import native
+from jglass.natives.registry import Natives, native
 from jglass.options import Options
 
 ELEMENT = "java/lang/StackTraceElement"
@@ -19,9 +19,14 @@ class ThrowableNatives:
     java: Java
     pool: StringPool
     options: Options
+    natives: Natives
 
     @native("java/lang/Throwable", "fillInStackTrace(I)Ljava/lang/Throwable;")
     def fill_in_stack_trace(self, this: Handle) -> Handle:
+        if this.klass.name == "java/lang/OutOfMemoryError":
+            from jglass.natives.jdk_internal_misc.unsafe_memory import UnsafeMemoryNatives
+
+            self.natives.part(UnsafeMemoryNatives).replace_refusal()
         self.throwables.fill_in(this)
         return this
 

@@ -1,4 +1,4 @@
-"""`Unsafe`: offsets, native memory and classes. Its loads and stores are intrinsics."""
+"""`Unsafe`: offsets, parking and classes. Its loads and stores are intrinsics."""
 
 import ctypes
 import os
@@ -6,7 +6,6 @@ from array import array
 from dataclasses import dataclass
 
 from jglass.areas.classes import Class
-from jglass.areas.direct_memory import DirectMemory
 from jglass.areas.handles import Handle
 from jglass.areas.layout import ELEMENTS_OFFSET, SHAPE_MIRROR
 from jglass.areas.throwing import Throw, Thrown
@@ -28,7 +27,6 @@ _COPY = "Ljava/lang/Object;JLjava/lang/Object;JJ"
 @dataclass(frozen=True)
 class UnsafeNatives:
     java: Java
-    memory: DirectMemory
     scheduler: Scheduler
     threads: Threads
     class_loaders: ClassLoaderNatives
@@ -115,22 +113,6 @@ class UnsafeNatives:
     @native(UNSAFE, "throwException(Ljava/lang/Throwable;)V")
     def throw_exception(self, this: Handle, throwable: Handle) -> None:
         raise Thrown(throwable)
-
-    @native(UNSAFE, "allocateMemory0(J)J")
-    def allocate_memory(self, this: Handle, size: int) -> int:
-        return self.memory.allocate(size)
-
-    @native(UNSAFE, "reallocateMemory0(JJ)J")
-    def reallocate_memory(self, this: Handle, old: int, size: int) -> int:
-        new = self.allocate_memory(this, size)
-        if new and old in self.memory.blocks:
-            ctypes.memmove(new, old, min(size, self.memory.blocks[old].size))
-            self.memory.free(old)
-        return new
-
-    @native(UNSAFE, "freeMemory0(J)V")
-    def free_memory(self, this: Handle, address: int) -> None:
-        self.memory.free(address)
 
     @native(UNSAFE, "setMemory0(Ljava/lang/Object;JJB)V")
     def set_memory(self, this: Handle, base: Handle | None, offset: int, size: int, value: int) -> None:

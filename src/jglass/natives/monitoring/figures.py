@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from jglass.areas.heap import Heap
-from jglass.areas.layout import VIRTUAL_TABLE_OFFSET
 from jglass.areas.log import Log
 from jglass.areas.method_area import MethodArea
 from jglass.codegen.linker import Linker
@@ -82,7 +81,7 @@ class Figures:
             arena, used = self.method_area.arena, self.classes.record_bytes
             return Usage(0, used, used, arena.end - arena.start)
         used, limit = self.method_area.used, self.method_area.limit
-        return Usage(0, used, used, UNDEFINED if limit is None else limit)
+        return Usage(0, used, self.method_area.committed, UNDEFINED if limit is None else limit)
 
     def _heap_usage(self, pool: str, used: int, committed: int) -> Usage:
         def share(young: int, whole: int) -> int:
@@ -135,7 +134,7 @@ class Figures:
         present = area.classes
         version = len(present), area.unloaded_count, area.used
         if self._classes is None or self._classes[0] != version:
-            records = sum(VIRTUAL_TABLE_OFFSET + 4 * klass.virtual_count for klass in present if klass.charged)
+            records = sum(klass.footprint.klass for klass in present)
             loaded = sum(klass.has_file for klass in present) + area.unloaded_count
             self._classes = version, ClassFigures(loaded, area.unloaded_count, records)
         return self._classes[1]
