@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from ctypes import sizeof
 from typing import Any
+from weakref import WeakSet
 
 from jglass.areas import layout
 from jglass.areas.handles import ClassRoot, Handle, WeakHandle, classes_by_address, read, write
@@ -34,6 +35,8 @@ class Loader:
         """The boot or the platform loader."""
         self.classes: dict[str, Class] = {}
         """Those for which this is an initiating loader (JVMS 5.3)."""
+        self.constraints: dict[str, WeakSet[Loader]] = {}
+        """For a class's name, the loaders that must agree with this one about it (JVMS 5.3.4)."""
         self.defined: dict[Class, None] = {}
         self.charged = 0
         self.account: Account | None = None

@@ -89,6 +89,7 @@ CLASS_CLONEABLE = 1
 CLASS_PRIMITIVE = 2
 CLASS_HIDDEN = 4
 CLASS_INTERFACE = 8
+CLASS_BOOLEAN_ARRAY = 16
 
 
 @record
@@ -282,3 +283,7 @@ class StateRecord(Structure):
     form_entry_offset: U32
     member_target_offset: U32
     """With the two above, the way from a method handle to the `MethodRecord` that it runs."""
+    strict_math: U32
+    """The kernel behind JDK 17's `StrictMath`, or 0 until it is first needed."""
+    scoped_cache_offset: U32
+    """Of the field that the VM injects into `Thread` for its scoped values."""

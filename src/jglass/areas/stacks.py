@@ -20,6 +20,7 @@ assert MethodRecord.frame_kind.offset == 0  # type: ignore[attr-defined]
 class Stack:
     def __init__(self, record_address: int, mapping: int, size: int) -> None:
         self.size, self.start = size, mapping
+        self.charge = size
         self.end = mapping + size + layout.STACK_MARGIN
         self._home = ThreadRecord.from_address(record_address)
         self._bytes = slice(record_address, record_address + _RECORD_SIZE)
@@ -58,30 +59,35 @@ class Stacks:
     def __init__(self, budget: Budget) -> None:
         self.records = array("I")
         """The address of each live `ThreadRecord`, for the collector."""
+        self._places: dict[int, int] = {}
         self.reserved = 0
         self._budget = budget
-        self._arena = Arena(16 * memory.MIB)
+        self._arena = Arena(64 * memory.MIB)
 
-    def create(self, size: int) -> Stack | None:
-        """None if the budget or the OS has no room."""
+    def create(self, size: int, charge: int = 0) -> Stack | None:
+        """None if the budget or the OS has no room. The budget is charged the whole size, unless `charge` is given."""
+        charge = charge or size
         has_record = self._arena.used + 2 * _RECORD_SIZE <= self._arena.end - self._arena.start
-        if not (has_record and self._budget.take(size, leaving=CLASS_RESERVE)):
+        if not (has_record and self._budget.take(charge, leaving=CLASS_RESERVE)):
             return None
         mapping = memory.reserve(_mapping_size(size))
         if not mapping:
-            self._budget.give_back(size)
+            self._budget.give_back(charge)
             return None
         stack = Stack(self._arena.allocate(_RECORD_SIZE), mapping, size)
+        stack.charge, self._places[stack.address] = charge, len(self.records)
         self.records.append(stack.address)
-        self.reserved += size
+        self.reserved += charge
         return stack
 
     def destroy(self, stack: Stack) -> None:
-        self.records.remove(stack.address)
+        place, last = self._places.pop(stack.address), self.records.pop()
+        if last != stack.address:
+            self.records[place], self._places[last] = last, place
         self._arena.free(stack.address, _RECORD_SIZE)
         memory.unmap(stack.start, _mapping_size(stack.size))
-        self._budget.give_back(stack.size)
-        self.reserved -= stack.size
+        self._budget.give_back(stack.charge)
+        self.reserved -= stack.charge
 
 
 def _mapping_size(size: int) -> int:

@@ -132,6 +132,10 @@ class ConstantPool:
             member = self._members[index] = owner, *self.name_and_type(rest)
         return member
 
+    def name_and_type_index(self, index: int) -> int:
+        """Of a member reference, a dynamic constant or a call site."""
+        return _two_indexes(self._data, self._find(index, CONSTANT_FIELDREF, CONSTANT_INVOKE_DYNAMIC))[1]
+
     def method_handle(self, index: int) -> tuple[int, int]:
         """`(kind, member_index)`; the kind is one of `REF_*`."""
         data, at = self._data, self._find(index, CONSTANT_METHOD_HANDLE, CONSTANT_METHOD_HANDLE)

@@ -11,7 +11,7 @@ from numba.core.codegen import JITCodeLibrary
 from jglass.codegen.kernel_language import LONG, BuildOption, Kernel
 from jglass.codegen.llvm import optimize, target_machine
 
-_C_LIBRARY = {"memcpy", "memmove", "memset"}
+_C_LIBRARY = {"memcpy", "memmove", "memset", "sqrt"}
 """All that a kernel may call. Anything else is Numba's run time, which is not there when kernels run."""
 
 

@@ -1,4 +1,4 @@
-"""What a kernel is written in: Numba's Python, with 64-bit integers, raw memory and the VM's records.
+"""What a kernel is written in: Numba's Python, with 64-bit integers, doubles, raw memory and the VM's records.
 
 A kernel's annotations are its signature. It may take another kernel as an argument, and it never
 raises. Importing this loads Numba, which a warm run never does.
@@ -28,14 +28,14 @@ _WORD, _BYTE = ir.IntType(32), ir.IntType(8)
 
 class _KernelType(types.ExternalFunctionPointer):
     def __init__(self, arguments: list[Any], result: Any) -> None:
-        signature = (types.none if result in (None, type(None)) else types.int64)(*map(_numba_type, arguments))
+        signature = (types.none if result in (None, type(None)) else _numba_type(result))(*map(_numba_type, arguments))
         super().__init__(signature, get_pointer=id)
 
 
 def _numba_type(annotation: Any) -> Any:
     if typing.get_origin(annotation) is collections.abc.Callable:
         return _KernelType(*typing.get_args(annotation))
-    return types.int64
+    return types.float64 if annotation is float else types.int64
 
 
 class Kernel:
@@ -248,9 +248,9 @@ def _bytes(builder: Any, address: Any) -> Any:
     return _pointer(builder, address, ctypes.c_uint8)
 
 
-def _unary(emit: Callable[[Any, Any], Any], result: Any = types.int64) -> Any:
+def _unary(emit: Callable[[Any, Any], Any], result: Any = types.int64, operand: Any = types.int64) -> Any:
     def typer(typing_context: Any, value: Any) -> Any:
-        return result(types.int64), lambda context, builder, signature, values: emit(builder, *values)
+        return result(operand), lambda context, builder, signature, values: emit(builder, *values)
 
     return intrinsic(typer)
 
@@ -279,6 +279,8 @@ def _fill(builder: Any, target: Any, value: Any, size: Any) -> None:
 count_ones: Callable[[int], int] = _unary(lambda builder, bits: builder.ctpop(bits))
 trailing_zeros: Callable[[int], int] = _unary(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
 byte_swap: Callable[[int], int] = _unary(lambda builder, bits: builder.bswap(bits))
+bits_of: Callable[[float], int] = _unary(lambda builder, number: builder.bitcast(number, LONG), operand=types.float64)
+double_of: Callable[[int], float] = _unary(lambda builder, bits: builder.bitcast(bits, ir.DoubleType()), types.float64)
 prefetch: Callable[[int], None] = _unary(_prefetch, types.none)
 """Starts to fetch an address, which need not be mapped, into the cache."""
 move_bytes: Callable[[int, int, int], None] = _ternary(_move)

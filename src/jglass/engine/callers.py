@@ -28,6 +28,11 @@ class Callers:
                     yield method.klass
 
 
+def is_read_from_the_stack(method: Method) -> bool:
+    """A native reads this method's locals, so it must stay interpreted."""
+    return method.name == "executePrivileged" and method.klass.name == "java/security/AccessController"
+
+
 def _only_passes_a_call_on(method: Method) -> bool:
     klass = method.klass
     if klass.package == "java/lang/invoke":

@@ -22,6 +22,9 @@ TAKEN, NOT_TAKEN = 2, 3
 FIRST_CLASS, SECOND_CLASS, OTHER_CLASSES = 3, 4, 5
 """The receivers, or the objects of a type check: the first two classes seen, and a count of the rest."""
 
+RECEIVER_INTERFACE = 3
+"""What the receiver of a direct call must implement, since the verifier lets any object pass for an interface."""
+
 APPENDIX = 3
 """The root slot of the extra argument that `invokedynamic` and method handle calls push."""
 

@@ -26,12 +26,14 @@ _NUMBERS = {
 }
 _BRANCHES = frozenset((*range(Op.IFEQ, Op.GOTO + 1), Op.IFNULL, Op.IFNONNULL, Op.GOTO_W))
 _RESOLVED_LATER = frozenset((*range(Op.GETSTATIC, Op.ANEWARRAY + 1), Op.MULTIANEWARRAY))
+_NEW_BOOLEAN_ARRAY = bytes((Op.NEWARRAY, 4))
 _NAMES = [op.name.lower().removesuffix("_w") for op in Op]
 
 
 def _one_byte_forms() -> dict[int, tuple[str, int]]:
     """The instruction and the operand that each opcode with no operand stands for."""
     forms = {op.value: (_NAMES[op], 0) for op in Op if LENGTHS[op] == 1 and not Op.IRETURN <= op <= Op.RETURN}
+    del forms[Op.BASTORE]
     for number in range(-1, 6):
         forms[Op.ICONST_0 + number] = "const.I.1", number & _WORD
     for number in range(3):
@@ -109,7 +111,12 @@ def _instruction(method: Method, bytecode: bytes, bci: int, length: int, start: 
         target = branch_target(bytecode, bci)
         return _NAMES[opcode] + (".back" if target <= bci else ""), start + CELL_SIZE * target
     if Op.IRETURN <= opcode <= Op.RETURN:
-        return (f"return.{'IJFDLV'[opcode - Op.IRETURN]}{suffix}",)
+        narrows = opcode == Op.IRETURN and method.klass.loader.number
+        return (f"return.{kinds(method.descriptor)[1] if narrows else 'IJFDLV'[opcode - Op.IRETURN]}{suffix}",)
+    if opcode == Op.BASTORE:
+        # Code has no way to a `boolean[]` but to name its type or to make one.
+        either = method.klass.loader.number and (b"[Z" in method.info.data or _NEW_BOOLEAN_ARRAY in bytecode)
+        return ("bastore.either" if either else "bastore",)
     wide = opcode == Op.WIDE
     if wide:
         opcode, index = bytecode[bci + 1], bytecode[bci + 2] << 8 | bytecode[bci + 3]

@@ -28,3 +28,4 @@ class Exit(IntEnum):
     NEGATIVE_SIZE = 18  # the size
     BAD_CAST = 19  # the object, the class
     BAD_STORE = 20  # the object
+    BAD_RECEIVER = 21  # the object, the interface

@@ -131,8 +131,12 @@ class Quickener:
             how = "static"
         elif opcode == Op.INVOKESPECIAL:
             how, target = "direct", special_target(klass, self.resolver.class_at(klass, pool.member(index)[0]), target)
+            if klass.is_interface and target.name != "<init>":
+                how, extra = "checked", (klass.address,)
         else:
             how = dispatch_kind(target)
+            if how == "direct" and opcode == Op.INVOKEINTERFACE:
+                how, extra = "checked", (self.resolver.class_at(klass, pool.member(index)[0]).address,)
         result = kinds(target.descriptor)[1].translate(_COMPUTATIONAL)
         words = target.address, self.sites.number_at(caller, bci) << 8 | target.record.argument_slots, *extra
         return f"invoke.{how}.{result}.{LENGTHS[opcode]}", words, target.klass if how == "static" else None

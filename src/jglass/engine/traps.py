@@ -1,6 +1,6 @@
 """What the runtime does when generated code leaves to link, to allocate or to throw."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -8,17 +8,19 @@ from jglass.areas.classes import Class, methods_by_address
 from jglass.areas.handles import Handle, class_of, classes_by_address
 from jglass.areas.layout import CELL_SIZE, SLOT_SIZE, FrameRecord, HandlerRecord
 from jglass.areas.objects import Objects
+from jglass.areas.stacks import end_of_frame
 from jglass.areas.state import running, state
 from jglass.areas.throwing import JavaError, Throw
+from jglass.classfile.opcodes import Op
 from jglass.codegen.memory import i32
 from jglass.engine.decoder import Decoder
 from jglass.engine.executor import ExitHandler
 from jglass.engine.exits import Exit
 from jglass.engine.quickening import Quickener
-from jglass.engine.words import from_word
+from jglass.engine.words import from_word, write_slots
 from jglass.loading.initialization import Initializer
 from jglass.loading.java import Java
-from jglass.loading.members import fill_dispatch_table
+from jglass.loading.members import fill_dispatch_table, not_implemented
 from jglass.loading.names import describe_places
 from jglass.loading.resolution import Resolver
 
@@ -31,6 +33,7 @@ class Traps:
     initializer: Initializer
     objects: Objects
     java: Java
+    throwable_for: Callable[[JavaError], Handle]
 
     def handlers(self) -> dict[int, ExitHandler]:
         return {
@@ -50,6 +53,7 @@ class Traps:
             Exit.NEGATIVE_SIZE: lambda: _throw("NegativeArraySizeException", str(from_word(state.exit_a, "I"))),
             Exit.BAD_INDEX: _bad_index,
             Exit.BAD_CAST: _bad_cast,
+            Exit.BAD_RECEIVER: _bad_receiver,
             Exit.BAD_STORE: lambda: _throw("ArrayStoreException", class_of(state.exit_a).java_name),
         }
 
@@ -59,11 +63,14 @@ class Traps:
         self.quickener.quicken(method, (frame.pc - method.record.code) // CELL_SIZE)
 
     def _resolve_catch(self) -> None:
-        """If the class cannot be resolved, the unwinder goes on past this handler with the first exception."""
+        """If the class cannot be resolved, the error takes the exception's place, as the frame's only operand."""
         handler = HandlerRecord.from_address(state.exit_a)
         klass = methods_by_address[FrameRecord.from_address(running.frame).descriptor].klass
-        with suppress(JavaError):
+        operand = end_of_frame(running.frame) - SLOT_SIZE
+        try:
             handler.catch_class = self.resolver.class_at(klass, -handler.catch_class).address
+        except JavaError as error:
+            write_slots(operand, self.throwable_for(error), "L")
 
     def _new_array(self) -> int:
         return self.objects.array(classes_by_address[state.exit_a], state.exit_c, state.exit_b).reference
@@ -98,3 +105,13 @@ def _bad_cast() -> NoReturn:
     actual, wanted = class_of(state.exit_a), classes_by_address[state.exit_b]
     places = describe_places(actual, wanted)
     _throw("ClassCastException", f"class {actual.java_name} cannot be cast to class {wanted.java_name} {places}")
+
+
+def _bad_receiver() -> NoReturn:
+    actual, interface = class_of(state.exit_a), classes_by_address[state.exit_b]
+    frame = FrameRecord.from_address(running.frame)
+    method = methods_by_address[frame.descriptor]
+    if method.info.code and method.info.code.bytecode[(frame.pc - method.record.code) // CELL_SIZE] == Op.INVOKESPECIAL:
+        problem = f"must be the current class or a subtype of interface {interface.java_name}"
+        _throw("IllegalAccessError", f"Receiver class {actual.java_name} {problem}")
+    raise not_implemented(actual, interface)

@@ -1,33 +1,50 @@
-"""Where the boot loader finds class files: the JDK's image, and then `-Xbootclasspath/a`."""
+"""Where the boot loader finds class files: `--patch-module`, the JDK's image, and then `-Xbootclasspath/a`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jglass.areas.classes import Loader
 from jglass.classfile.jimage import JImage
 
+_PATCH = "jdk.module.patch."
+
 
 class BootPath:
-    def __init__(self, image: JImage, appended: Sequence[str]) -> None:
+    def __init__(self, image: JImage, appended: Sequence[str], properties: Mapping[str, str]) -> None:
         self.image = image
         self._appended = appended
+        patches = (value.partition("=") for name, value in properties.items() if name.startswith(_PATCH))
+        self._patches = {module: entries.split(os.pathsep) for module, _, entries in patches}
 
     def find(self, name: str, boot: Loader) -> tuple[bytes, str] | None:
         """The class file and where it lies. Of the image, only the boot loader's own modules are visible."""
-        package = name.rpartition("/")[0]
+        package, file = name.rpartition("/")[0], f"{name}.class"
         module = boot.packages[package].name if package in boot.packages else None if boot.modules else "java.base"
-        if module and (data := self.image.find(module, f"{name}.class")):
-            return data, f"jrt:/{module}"
-        for entry in () if package in boot.packages else self._appended:
-            if data := _read(Path(entry), f"{name}.class"):
-                return data, entry
+        if module:
+            patched = _search(self._patches.get(module, ()), file)
+            if data := patched[0] if patched else self.image.find(module, file):
+                return data, f"jrt:/{module}"
+        return None if package in boot.packages else _search(self._appended, file)
+
+
+def _search(entries: Sequence[str], file: str) -> tuple[bytes, str] | None:
+    if not entries or any(part in ("", "..") for part in file.split("/")):
         return None
+    from zipfile import BadZipFile
+
+    for entry in entries:
+        try:
+            return (_root(entry) / file).read_bytes(), entry
+        except (OSError, KeyError, ValueError, BadZipFile):
+            continue
+    return None
 
 
-def _read(entry: Path, name: str) -> bytes | None:
+@cache
+def _root(entry: str) -> Any:
     import zipfile
 
-    try:
-        return (entry / name if entry.is_dir() else zipfile.Path(entry, name)).read_bytes()
-    except (OSError, KeyError, zipfile.BadZipFile):
-        return None
+    return Path(entry) if os.path.isdir(entry) else zipfile.Path(entry)

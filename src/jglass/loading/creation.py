@@ -71,7 +71,7 @@ class ClassCreator:
         record.shape = layout.SHAPE_PRIMITIVE_ARRAY if component.is_primitive else layout.SHAPE_REFERENCE_ARRAY
         record.element_shift = SIZES[klass.element_kind].bit_length() - 1
         record.component = component.address
-        record.flags = layout.CLASS_CLONEABLE
+        record.flags = layout.CLASS_CLONEABLE | (layout.CLASS_BOOLEAN_ARRAY if name == "[Z" else 0)
         record.modifiers = component.record.modifiers & _VISIBILITY | flags.ACC_FINAL | flags.ACC_ABSTRACT
         self._complete_fileless(klass, parent)
         return klass

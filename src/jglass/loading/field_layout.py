@@ -8,12 +8,14 @@ from jglass.codegen.memory import align
 SIZES = {"Z": 1, "B": 1, "C": 2, "S": 2, "I": 4, "F": 4, "J": 8, "D": 8, "L": 4}
 _ORDER = {"J": 0, "D": 0, "I": 1, "F": 1, "C": 2, "S": 2, "Z": 3, "B": 3, "L": 4}
 
+SCOPED_CACHE = "<scoped value cache>"
 _MIRROR_HEAD = ("<class>", "<size>", "<static references>")
 """At the offsets that `layout` gives for a mirror."""
 _INJECTED = {
     "java/lang/Class": {"protectionDomain": "Ljava/lang/Object;", "signers": "[Ljava/lang/Object;"},
     "java/lang/ClassLoader": {"<loader>": "I"},
     "java/lang/invoke/MemberName": {"<target>": "I"},
+    "java/lang/invoke/ResolvedMethodName": {"<target>": "I"},
 }
 """Fields that the VM needs, unless the library declares them."""
 
@@ -28,6 +30,8 @@ def lay_out_instance(klass: Class) -> None:
                 own.append(Field(klass, name, descriptor, ACC_PRIVATE, None))
         if klass.name == "java/lang/Class":
             own[:0] = [Field(klass, name, "I", ACC_PRIVATE, None) for name in _MIRROR_HEAD]
+    if klass.name == "java/lang/Thread" and klass.declared_field("scopedValueBindings"):
+        own.append(Field(klass, SCOPED_CACHE, "[Ljava/lang/Object;", ACC_PRIVATE, None))
     if parent := klass.superclass:
         klass.gaps, klass.fields_end = parent.gaps.copy(), parent.fields_end
         klass.reference_offsets, klass.instance_fields = parent.reference_offsets.copy(), parent.instance_fields.copy()

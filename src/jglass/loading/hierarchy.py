@@ -4,7 +4,8 @@ from jglass.areas.classes import Class
 from jglass.areas.throwing import Throw
 from jglass.classfile.flags import ACC_FINAL, ACC_PRIVATE, ACC_PUBLIC, ACC_STATIC
 from jglass.loading.access import check_class_access
-from jglass.loading.members import can_override, same_package
+from jglass.loading.constraints import constrained_names
+from jglass.loading.members import can_override, constrain_override, same_package
 
 
 def check_supertypes(klass: Class) -> None:
@@ -43,6 +44,18 @@ def _check_no_final_is_overridden(klass: Class, parent: Class) -> None:
                 if method and can_override(method, owner.method_at(index)):
                     final = f"{owner.java_name}.{info.name}{info.descriptor}"
                     raise _incompatible(f"class {klass.java_name} overrides final method {final}")
+
+
+def constrain_overrides(klass: Class) -> None:
+    """At linking (JVMS 5.4.2). Selection sees to an inherited method that implements another supertype's."""
+    foreign = [each for each in klass.supertypes if each.loader is not klass.loader and each.superclass]
+    for index, info in enumerate(klass.file.methods if foreign else ()):
+        if info.name[0] != "<" and constrained_names(info.descriptor):
+            for owner in foreign:
+                inherited = owner.declared_method(info.name + info.descriptor)
+                overridable = inherited and not inherited.access & (ACC_PRIVATE | ACC_STATIC)
+                if inherited and overridable and can_override(klass.method_at(index), inherited):
+                    constrain_override(klass.method_at(index), inherited)
 
 
 def _incompatible(message: str) -> Throw:

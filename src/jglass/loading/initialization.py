@@ -13,6 +13,7 @@ from jglass.areas.throwing import JavaError, Throw, Thrown
 from jglass.classfile.errors import ClassFileError
 from jglass.classfile.flags import ACC_ABSTRACT, ACC_STATIC
 from jglass.codegen.memory import u32
+from jglass.loading.hierarchy import constrain_overrides
 
 _BITS_OF = {"F": "I", "D": "J"}
 
@@ -31,6 +32,8 @@ class Initializer:
             self._verify(klass)
         except ClassFileError as error:
             raise Throw(error.java_class, error.message) from None
+        if klass.loader.number:
+            constrain_overrides(klass)
         klass.is_linked = True
 
     def initialize(self, klass: Class) -> None:
@@ -51,9 +54,9 @@ class Initializer:
             self._set_constants(klass)
             if not klass.is_interface and klass.superclass:
                 self.initialize(klass.superclass)
-                self._initialize_interfaces_of(klass)
+                self._initialize_interfaces_of(klass, set())
             self._run_initializer(klass)
-        except JavaError as error:
+        except (JavaError, RecursionError) as error:
             klass.failure = klass.failure or _summary(error)
             record.initializer = 0
             raise
@@ -63,11 +66,12 @@ class Initializer:
         finally:
             self._parking.wake(klass)
 
-    def _initialize_interfaces_of(self, klass: Class) -> None:
+    def _initialize_interfaces_of(self, klass: Class, seen: set[Class]) -> None:
         """Only those with a default method, each after the ones it extends."""
         for interface in klass.interfaces:
-            if not interface.is_initialized:
-                self._initialize_interfaces_of(interface)
+            if interface not in seen:
+                seen.add(interface)
+                self._initialize_interfaces_of(interface, seen)
                 if any(not method.access & (ACC_ABSTRACT | ACC_STATIC) for method in interface.file.methods):
                     self.initialize(interface)
 
@@ -94,8 +98,10 @@ class Initializer:
             raise Throw("ExceptionInInitializerError", cause=thrown) from None
 
 
-def _summary(error: JavaError) -> str:
-    if isinstance(error, Throw):
+def _summary(error: JavaError | RecursionError) -> str:
+    if isinstance(error, RecursionError):
+        name, message = "java.lang.StackOverflowError", None
+    elif isinstance(error, Throw):
         name, message = error.name.replace("/", "."), error.message
     else:
         assert isinstance(error, Thrown)

@@ -1,6 +1,7 @@
 """Loading (JVMS 5.3): finding a class by name through its loader, and defining one from bytes."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from jglass.classfile.errors import ClassFileError
 from jglass.classfile.model import ClassFile
 from jglass.classfile.parser import parse
 from jglass.loading.boot_path import BootPath
+from jglass.loading.constraints import check_constraints
 from jglass.loading.creation import ClassCreator
 from jglass.loading.footprint import footprint
 from jglass.loading.hierarchy import check_supertypes
@@ -61,6 +63,8 @@ class ClassLoaders:
         self._in_progress: set[tuple[int, Loader, str]] = set()
         self._main_source: str | None = None
         self.primitives: dict[str, Class] = {}
+        self.locking: Callable[[Handle], AbstractContextManager[object]] = nullcontext
+        """Holds an object's monitor."""
 
     def load_core(self) -> None:
         """The classes without which no object can be made."""
@@ -77,7 +81,7 @@ class ClassLoaders:
             return self.boot
         if not java_object["<loader>"]:
             self._loaders_made = java_object["<loader>"] = number = self._loaders_made + 1
-            name = java_object.klass.name
+            name = None if java_object.klass.loader.number else java_object.klass.name
             permanent = name in (_PLATFORM_LOADER, _APPLICATION_LOADER) or not self._settings.class_unloading
             self.by_number[number] = loader = Loader(number, java_object, permanent, trusted=name == _PLATFORM_LOADER)
             if unnamed := java_object["unnamedModule"]:
@@ -110,15 +114,27 @@ class ClassLoaders:
         if loader is self.boot:
             found = self.boot_path.find(name, loader)
             return found and self.define(found[0], loader, name, found[1])
+        java_object = loader.object
+        assert java_object is not None
+        # A loader that is not parallel capable counts on the VM to lock it, as the first VMs did.
+        with nullcontext() if java_object["parallelLockMap"] else self.locking(java_object):
+            return loader.classes.get(name) or self._ask(loader, name)
+
+    def _ask(self, loader: Loader, name: str) -> Class | None:
         binary_name = self._objects.string(name.replace("/", "."))
         mirror = self._call(loader, "loadClass(Ljava/lang/String;)Ljava/lang/Class;", binary_name)
-        if mirror is None or class_of_mirror(mirror).name != name:
+        if mirror is None or (klass := class_of_mirror(mirror)).name != name or klass.is_primitive:
             return None
-        return loader.classes.setdefault(name, class_of_mirror(mirror))
+        if name not in loader.classes:
+            if not klass.permanent and not _delegates_to(loader, klass.loader):
+                # The name must go on meaning this class, so the class lives as long as the loader.
+                self._call(loader, "addClass(Ljava/lang/Class;)V", mirror)
+            check_constraints(loader, name, klass)
+        return loader.classes.setdefault(name, klass)
 
     def _find_array(self, name: str, loader: Loader) -> Class | None:
         element = name.lstrip("[")
-        if element[:1] == "L" and element[-1] == ";" and element[1] != "[":
+        if element[:1] == "L" and element[-1] == ";" and element[1] not in "[;":
             klass = self.find(element[1:-1], loader)
         else:
             klass = None if element == "V" else self.primitives.get(element)
@@ -133,7 +149,8 @@ class ClassLoaders:
             return component.array_class
         pinned = Handle(component.mirror.reference)
         root = self.boot.classes["java/lang/Object"]
-        above = [each for each in component.supertypes if each is not component]
+        # The highest first, so that each finds the arrays above it already made.
+        above = sorted(component.supertypes, key=lambda each: len(each.supertypes))[:-1]
         supertypes = [self.load(name, self.boot) for name in ("java/lang/Cloneable", "java/io/Serializable")]
         supertypes += map(self.array_of, above)
         # Of the arrays above this one, the deepest that has a place in the display, if this one can have one too.
@@ -161,6 +178,8 @@ class ClassLoaders:
                 "LinkageError",
                 f"loader {describe_loader(loader)} attempted duplicate class definition for {java_name}.",
             )
+        if not hidden:
+            check_constraints(loader, file.name, None)
         unloads_alone = bool(hidden and not hidden.strong and self._settings.class_unloading)
         area = self._method_area
         account = area.open_account(for_one_class=True) if unloads_alone else area.account_of(loader)
@@ -252,3 +271,10 @@ class ClassLoaders:
         declared = find_method(self.load("java/lang/ClassLoader", self.boot), signature)
         assert java_object is not None and declared is not None
         return self._calls.call(select(java_object.klass, declared), java_object, argument)
+
+
+def _delegates_to(loader: Loader, ancestor: Loader) -> bool:
+    java_object = loader.object
+    while java_object and java_object["<loader>"] != ancestor.number:
+        java_object = java_object["parent"]
+    return java_object is not None

@@ -1,10 +1,13 @@
 """Looking up fields and methods (JVMS 5.4.3), and selecting the method that a call runs (5.4.6)."""
 
+from itertools import takewhile
+
 from jglass.areas.classes import Class, Field, Method
 from jglass.areas.throwing import Throw
 from jglass.classfile.flags import ACC_ABSTRACT, ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC, ACC_STATIC
 from jglass.codegen.memory import u32
-from jglass.loading.names import describe_signature
+from jglass.loading.constraints import constrain
+from jglass.loading.names import describe_method, describe_signature
 
 
 def same_package(first: Class, second: Class) -> bool:
@@ -12,11 +15,14 @@ def same_package(first: Class, second: Class) -> bool:
 
 
 def find_field(klass: Class, name: str, descriptor: str) -> Field | None:
-    if field := klass.declared_field(name, descriptor):
-        return field
-    for parent in (*klass.interfaces, klass.superclass):
-        if parent and (field := find_field(parent, name, descriptor)):
-            return field
+    """In the class, then in its interfaces, and then above it."""
+    waiting, seen = [klass], set()
+    while waiting:
+        if (owner := waiting.pop()) not in seen:
+            if field := owner.declared_field(name, descriptor):
+                return field
+            seen.add(owner)
+            waiting += filter(None, (owner.superclass, *reversed(owner.interfaces)))
     return None
 
 
@@ -49,27 +55,36 @@ def can_override(method: Method, inherited: Method) -> bool:
         return False
     if inherited.access & (ACC_PUBLIC | ACC_PROTECTED) or same_package(method.klass, inherited.klass):
         return True
-    for owner in method.klass.superclasses():
-        if owner is inherited.klass:
-            break
+    for owner in takewhile(lambda owner: owner is not inherited.klass, method.klass.superclasses()):
         between = owner.declared_method(method.name + method.descriptor)
-        if between and between is not method and can_override(between, inherited) and can_override(method, between):
+        widens = between and between.access & (ACC_PUBLIC | ACC_PROTECTED) and not between.is_static
+        if widens and same_package(owner, inherited.klass):
             return True
     return False
+
+
+def not_implemented(receiver: Class, interface: Class) -> Throw:
+    problem = f"Class {receiver.java_name} does not implement the requested interface {interface.java_name}"
+    return Throw("IncompatibleClassChangeError", problem)
+
+
+def constrain_override(method: Method, inherited: Method) -> Method:
+    if method.klass.loader is not inherited.klass.loader:
+        constrain(method.descriptor, method.klass, inherited.klass, f"selecting method {describe_method(method)}")
+    return method
 
 
 def select(receiver: Class, resolved: Method) -> Method:
     if resolved.access & ACC_PRIVATE:
         return resolved
     if not receiver.is_subtype_of(resolved.klass):
-        problem = f"Class {receiver.java_name} does not implement the requested interface {resolved.klass.java_name}"
-        raise Throw("IncompatibleClassChangeError", problem)
+        raise not_implemented(receiver, resolved.klass)
     signature = resolved.name + resolved.descriptor
     for owner in receiver.superclasses():
         method = owner.declared_method(signature)
         if method and can_override(method, resolved):
-            return concrete([method], receiver, resolved)
-    return concrete(most_specific(receiver, signature), receiver, resolved)
+            return constrain_override(concrete([method], receiver, resolved), resolved)
+    return constrain_override(concrete(most_specific(receiver, signature), receiver, resolved), resolved)
 
 
 def concrete(candidates: list[Method], receiver: Class, resolved: Method) -> Method:

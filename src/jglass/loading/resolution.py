@@ -9,12 +9,14 @@ from jglass.areas.layout import METHOD_HIDDEN
 from jglass.areas.objects import text_of
 from jglass.areas.throwing import AreaFull, JavaError, Throw, Thrown
 from jglass.classfile import flags
-from jglass.classfile.descriptors import kinds
+from jglass.classfile.descriptors import kinds, source_name
 from jglass.classfile.pool import CONSTANT_INTERFACE_METHODREF
 from jglass.loading.access import check_class_access, may_access_anything
+from jglass.loading.constraints import constrain, constrained_names
 from jglass.loading.loaders import ClassLoaders
 from jglass.loading.members import find_field, find_method, same_package
 from jglass.loading.names import describe_method, describe_places, describe_signature
+from jglass.loading.releases import Release
 
 T = TypeVar("T")
 
@@ -48,8 +50,8 @@ def resolved_once(klass: Class, key: int, resolve: Callable[[], T]) -> T:
 
 
 class Resolver:
-    def __init__(self, loaders: ClassLoaders) -> None:
-        self._loaders = loaders
+    def __init__(self, loaders: ClassLoaders, release: Release) -> None:
+        self._loaders, self._release = loaders, release
         self._linkers: dict[str, Method] = {}
 
     def class_at(self, klass: Class, index: int) -> Class:
@@ -68,13 +70,19 @@ class Resolver:
         def resolve() -> Field:
             owner_index, name, descriptor = klass.file.pool.member(index)
             owner = self.class_at(klass, owner_index)
-            field = find_field(owner, name, descriptor)
-            if field is None:
-                raise Throw("NoSuchFieldError", name)
+            field = self.field_named(owner, name, descriptor)
             self.check_member_access(klass, owner, field)
+            constrain_use(klass, field)
             return field
 
         return resolved_once(klass, index, resolve)
+
+    def field_named(self, owner: Class, name: str, descriptor: str) -> Field:
+        field = find_field(owner, name, descriptor)
+        if field is None:
+            message = self._release.missing_field.format(owner=owner.java_name, type=source_name(descriptor), name=name)
+            raise Throw("NoSuchFieldError", message)
+        return field
 
     def method_at(self, klass: Class, index: int) -> Method:
         def resolve() -> Method:
@@ -87,6 +95,7 @@ class Resolver:
                 )
             method = self.method_named(owner, name, descriptor)
             self.check_member_access(klass, owner, method)
+            constrain_use(klass, method)
             return method
 
         return resolved_once(klass, index, resolve)
@@ -150,6 +159,12 @@ class Resolver:
             belongs = host.has_file and same_package(host, klass) and klass.name in host.file.nest_members
             klass.nest_host = host if belongs else klass
         return klass.nest_host
+
+
+def constrain_use(accessor: Class, member: Field | Method) -> None:
+    if accessor.loader is not member.klass.loader and constrained_names(member.descriptor):
+        what = f"method {describe_method(member)}" if isinstance(member, Method) else f'field "{member.name}"'
+        constrain(member.descriptor, accessor, member.klass, f"resolving {what}")
 
 
 def is_polymorphic(method: Method) -> bool:

@@ -26,6 +26,7 @@ from jglass.classfile.flags import ACC_ABSTRACT
 from jglass.engine.words import SLOT_READERS, to_word
 from jglass.loading.java import Java
 from jglass.loading.names import describe_method
+from jglass.natives.unsupported import why_missing
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -112,14 +113,14 @@ class Natives:
             raise Throw("AbstractMethodError", f"Missing implementation of resolved method {describe_method(method)}")
         signature = method.name + method.descriptor
         stub: Stub | None = None
-        if (method.klass.source or "").startswith("jrt:"):
+        if method.klass.loader.permanent and (method.klass.source or "").startswith("jrt:"):
             if signature in _SETUP and f"{method.klass.name}.{signature}" not in declared:
                 stub = _nothing
             elif function := find_native(method.klass.name, signature):
                 stub = self._stub(method, function)
         stub = stub or next(filter(None, (find(method) for find in self.libraries)), None)
         if stub is None:
-            raise Throw("UnsatisfiedLinkError", describe_method(method))
+            raise Throw("UnsatisfiedLinkError", describe_method(method) + why_missing(method))
         self.register(method, stub)
         return stub
 

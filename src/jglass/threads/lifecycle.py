@@ -19,6 +19,9 @@ from jglass.threads.thread import JavaThread, Status, thread_fields
 THREAD = "java/lang/Thread"
 _SMALLEST_STACK = 96 * KIB
 _NORMAL_PRIORITY = 5
+_VIRTUAL_THREAD = "java/lang/ThreadBuilders$BoundVirtualThread"
+_VIRTUAL_STACK_CHARGE = 2 * KIB
+"""On HotSpot a virtual thread reserves no stack, so the budget must not run out where a program has many."""
 
 
 class Threads:
@@ -46,13 +49,14 @@ class Threads:
         return self._scheduler.threads.get(java_object["eetop"])
 
     def alive(self) -> list[JavaThread]:
-        threads = self._scheduler.threads.values()
+        """The platform threads."""
+        threads = [thread for thread in self._scheduler.threads.values() if not thread.is_virtual]
         return [thread for thread in threads if thread.object.reference and thread.object["eetop"]]
 
-    def spawn(self, body: Callable[[], None], stack_size: int = 0) -> JavaThread:
+    def spawn(self, body: Callable[[], None], stack_size: int = 0, is_virtual: bool = False) -> JavaThread:
         """A thread that has no `java.lang.Thread` yet."""
         size = max(align(stack_size, PAGE), _SMALLEST_STACK) if stack_size > 0 else self._stack_size
-        stack = self._stacks.create(size)
+        stack = self._stacks.create(size, _VIRTUAL_STACK_CHARGE if is_virtual else size)
         if stack is None:
             raise AreaFull("threads", self._no_room, size, "a thread's stack")
         return self._scheduler.start(stack, body)
@@ -60,7 +64,9 @@ class Threads:
     def start(self, java_object: Handle) -> None:
         fields = thread_fields(java_object)
         assert fields is not None
-        thread = self.spawn(self._run, fields["stackSize"])
+        is_virtual = java_object.klass.name == _VIRTUAL_THREAD
+        thread = self.spawn(self._run, fields["stackSize"], is_virtual)
+        thread.is_virtual = is_virtual
         thread.start_site = thread.stack.record.site = running.site
         self._bind(thread, java_object, bool(fields["daemon"]))
 
@@ -84,7 +90,9 @@ class Threads:
         thread.set_status(Status.RUNNABLE)
 
     def _run(self) -> None:
-        self.run_to_end(partial(self._java.call, self._scheduler.current.object, "run()V"))
+        java_object = self._scheduler.current.object
+        stopped = "stillborn" in self._java.klass(THREAD).instance_fields and java_object["stillborn"]
+        self.run_to_end((lambda: None) if stopped else partial(self._java.call, java_object, "run()V"))
 
     def run_to_end(self, body: Callable[[], object]) -> bool:
         """Runs the current thread's work, and ends its `Thread`. False if an exception ended it."""

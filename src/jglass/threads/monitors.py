@@ -1,6 +1,8 @@
 """Monitors, where a thread must wait. Generated code does all the locking that meets no other thread."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from jglass.areas.handles import Handle
 from jglass.areas.layout import HASH_OFFSET, HASH_WAITERS, MARK_CONTENDED, MARK_LOCKED, MARK_OFFSET, SLOT_SIZE
@@ -48,6 +50,16 @@ class Monitors:
         running.locks_top -= SLOT_SIZE
         if not reentered:
             self._release(java_object)
+
+    @contextmanager
+    def holding(self, java_object: Handle) -> Iterator[None]:
+        self.enter(java_object)
+        try:
+            yield
+        except Exception:  # Not the `GreenletExit` with which Python discards a thread after the VM has halted.
+            self.exit(java_object)
+            raise
+        self.exit(java_object)
 
     def holds(self, thread: JavaThread, java_object: Handle) -> bool:
         record = thread.stack.record

@@ -13,6 +13,7 @@ from greenlet import greenlet
 from jglass.areas.heap import odometer
 from jglass.areas.stacks import Stack, Stacks
 from jglass.areas.state import running, state
+from jglass.areas.throwing import Thrown
 from jglass.threads.events import Clock, Events
 from jglass.threads.thread import JavaThread, Status
 
@@ -39,6 +40,7 @@ class Scheduler:
         self._stacks = stacks
         self._hub = greenlet.getcurrent()
         self._new, self._active, self._computing = self._queues = [deque[JavaThread]() for _ in range(3)]
+        self._held: set[JavaThread] = set()
         self._turn = 0
         self._interacted = False
         self._timers: list[tuple[int, int, JavaThread]] = []
@@ -72,6 +74,11 @@ class Scheduler:
                 self._turn += 1
             self.current = thread = self._queues[self._turn % 3].popleft()
             self._interacted = False
+            if thread.is_held:
+                self._held.add(thread)
+                continue
+            if thread.stopped_by:
+                state.fuel = 0
             thread.stack.activate()
             self._turn_started = time.perf_counter_ns()
             thread.allocated -= odometer.offset + state.eden_top
@@ -102,6 +109,22 @@ class Scheduler:
         self.clock.note_poll()
         self._give_way(self._active if self._interacted else self._computing)
         state.fuel = self.next_fuel()
+        if throwable := self.current.stopped_by:
+            self.current.stopped_by = None
+            raise Thrown(throwable)
+
+    def hold(self, thread: JavaThread) -> None:
+        """Gives the thread no more turns until `release`."""
+        thread.is_held = True
+        if thread is self.current:
+            self._held.add(thread)
+            self._hub.switch()
+
+    def release(self, thread: JavaThread) -> None:
+        thread.is_held = False
+        if thread in self._held:
+            self._held.remove(thread)
+            self._active.append(thread)
 
     def yield_now(self) -> None:
         self._give_way(self._computing)

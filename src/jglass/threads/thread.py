@@ -42,6 +42,11 @@ class JavaThread:
         """`LockSupport`'s."""
         self.monitor: Handle | None = None
         """The object that it waits on, or waits to lock."""
+        self.is_virtual = False
+        self.is_held = False
+        """By `Thread.suspend`."""
+        self.stopped_by: Handle | None = None
+        """What `Thread.stop` wants thrown at its next poll."""
         self.cpu_time = 0
         """In nanoseconds, up to the start of its current turn."""
         self.allocated = 0

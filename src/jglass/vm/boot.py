@@ -14,10 +14,12 @@ from jglass.codegen.memory import PAGE
 from jglass.engine.jit.compiler import Compiler
 from jglass.engine.throwables import Throwables, frames_of
 from jglass.gc.collector import SerialCollector
+from jglass.loading.field_layout import SCOPED_CACHE
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders
+from jglass.loading.releases import Release
 from jglass.options import LaunchMode, Options
-from jglass.threads.lifecycle import Threads
+from jglass.threads.lifecycle import THREAD, Threads
 from jglass.threads.scheduler import Scheduler
 from jglass.vm.old_eras import open_the_jdk
 
@@ -45,6 +47,7 @@ class Boot:
     threads: Threads
     scheduler: Scheduler
     compiler: Compiler
+    release: Release
 
     def run(self) -> None:
         try:
@@ -68,6 +71,8 @@ class Boot:
         self.loaders.load_core()
         for word, (owner, field) in _OFFSETS.items():
             setattr(state, word, self.loaders.load(owner, self.loaders.boot).instance_fields[field].offset)
+        if cache := self.loaders.load(THREAD, self.loaders.boot).instance_fields.get(SCOPED_CACHE):
+            state.scoped_cache_offset = cache.offset
         self.collector.enabled = True
 
     def _start_library(self) -> Handle:
@@ -76,8 +81,8 @@ class Boot:
         for name in (_SYSTEM, "java/lang/Class"):
             java.klass(name)
         self.threads.system_group = java.new("java/lang/ThreadGroup")
-        group_constructor = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
-        main_group = java.new("java/lang/ThreadGroup", group_constructor, None, self.threads.system_group, "main")
+        descriptor, *unused = self.release.main_group_constructor
+        main_group = java.new("java/lang/ThreadGroup", descriptor, *unused, self.threads.system_group, "main")
         constants = java.klass("jdk/internal/misc/UnsafeConstants")
         constants["ADDRESS_SIZE0"], constants["PAGE_SIZE"], constants["UNALIGNED_ACCESS"] = 8, PAGE, True
         self.threads.attach("main", main_group, daemon=False)
@@ -97,10 +102,14 @@ class Boot:
     def _launch(self) -> None:
         options, java = self.options, self.java
         check = "checkAndLoadMain(ZILjava/lang/String;)Ljava/lang/Class;"
-        mirror = java.call_static(
-            "sun/launcher/LauncherHelper", check, True, _LAUNCH_MODES[options.mode], options.target
-        )
-        java.call_static(class_of_mirror(mirror), "main([Ljava/lang/String;)V", options.arguments)
+        helper = java.klass("sun/launcher/LauncherHelper")
+        mirror = java.call_static(helper, check, True, _LAUNCH_MODES[options.mode], options.target)
+        klass, kind = class_of_mirror(mirror), self.release.main_kind(helper)
+        main = ("main([Ljava/lang/String;)V", options.arguments) if kind.takes_arguments else ("main()V",)
+        if kind.is_static:
+            java.call_static(klass, *main)
+        else:
+            java.call(java.new(klass), *main)
 
 
 def _describe(error: JavaError) -> str:

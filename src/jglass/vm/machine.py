@@ -54,6 +54,7 @@ from jglass.loading.dynamic import DynamicResolver
 from jglass.loading.initialization import Initializer
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders, LoadingSettings
+from jglass.loading.releases import RELEASES
 from jglass.loading.resolution import Resolver
 from jglass.loading.unloading import unload_dead_classes
 from jglass.loading.verification import Verifier
@@ -141,12 +142,14 @@ class Machine:
         self.monitors = Monitors(self.scheduler)
         self.verifier = Verifier(self.jdk.version + _CLASS_FILE_VERSION_BASE, options.enable_preview)
         self.at_exit.append(self.verifier.passed.save)
-        boot_path = BootPath(JImage(self.jdk.modules), options.boot_class_path)
+        boot_path = BootPath(JImage(self.jdk.modules), options.boot_class_path, options.properties)
         settings = LoadingSettings(options.class_unloading, self._shared_classes, self.verifier.check_format)
         self.loaders = loaders = ClassLoaders(boot_path, self.method_area, objects, executor, settings)
         initializer = Initializer(executor, self.scheduler, pool, self._verify)
         self.java = java = Java(loaders, initializer, objects, executor)
-        resolver = Resolver(loaders)
+        loaders.locking = self.monitors.holding
+        self.release = RELEASES[self.jdk.version]
+        resolver = Resolver(loaders, self.release)
         dynamic = DynamicResolver(java, loaders, resolver, pool)
         self.throwables = Throwables(java, objects, pool, self.heap, self.walker, options.max_java_stack_trace_depth)
         executor.throwable_for = self.throwables.make
@@ -162,7 +165,8 @@ class Machine:
 
         self.decoder = Decoder(self.symbols, self.compiler.threshold)
         quickener = Quickener(self.symbols, loaders, resolver, dynamic, self.sites)
-        executor.handlers = Traps(self.decoder, quickener, resolver, initializer, objects, java).handlers() | {
+        traps = Traps(self.decoder, quickener, resolver, initializer, objects, java, self.throwables.make)
+        executor.handlers = traps.handlers() | {
             Exit.NATIVE: self.natives.call,
             Exit.POLL: self.compiler.poll_interpreted,
             Exit.COMPILED_POLL: self.compiler.poll_compiled,

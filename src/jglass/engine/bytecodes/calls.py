@@ -7,8 +7,8 @@ from jglass.engine.bytecodes import define
 from jglass.engine.exits import Exit
 from jglass.engine.frame import Checks, Frame
 from jglass.engine.operations import STACK_KINDS
-from jglass.engine.operations.objects import constant_object, metadata
-from jglass.engine.operations.types import interface_method, virtual_method
+from jglass.engine.operations.objects import class_of, constant_object, metadata
+from jglass.engine.operations.types import interface_method, is_subtype, virtual_method
 
 
 def select(frame: Checks, klass: Value, method: Value, interface: bool) -> Value:
@@ -31,6 +31,13 @@ def invoke_direct(result: Kind | None, frame: Frame) -> None:
     invoke_static(result, frame)
 
 
+def invoke_checked(result: Kind | None, frame: Frame) -> None:
+    """A direct call whose receiver the verifier has left to be checked here."""
+    receiver, interface = frame.not_null(frame.receiver()), frame.operand(cells.RECEIVER_INTERFACE)
+    frame.check(is_subtype(class_of(receiver), interface), Exit.BAD_RECEIVER, receiver, interface)
+    invoke_static(result, frame)
+
+
 def invoke_selected(interface: bool, result: Kind | None, frame: Frame) -> None:
     receiver, method = frame.not_null(frame.receiver()), frame.operand(cells.OPERAND)
     frame.invoke_selected(receiver, lambda klass: select(frame, klass, method, interface), result)
@@ -49,5 +56,6 @@ for letter in "VIJFDL":
     define(f"invoke.linked.{letter}.5", 5, invoke_linked, False, result)
     for length in (3, 5):
         define(f"invoke.direct.{letter}.{length}", length, invoke_direct, result)
+        define(f"invoke.checked.{letter}.{length}", length, invoke_checked, result)
         define(f"invoke.virtual.{letter}.{length}", length, invoke_selected, False, result)
         define(f"invoke.interface.{letter}.{length}", length, invoke_selected, True, result)

@@ -7,6 +7,8 @@ from jglass.engine.frame import Frame
 from jglass.engine.operations import STACK_KINDS
 from jglass.engine.operations.monitors import monitor_exit
 
+_MASKS = {"Z": 1, "C": 0xFFFF}
+
 
 def if_zero(kind: Kind, relation: str, frame: Frame) -> None:
     value = frame.pop(kind)
@@ -42,6 +44,14 @@ def return_from_method(kind: Kind | None, synchronized: bool, frame: Frame) -> N
     frame.return_value(value)
 
 
+def return_narrowed(letter: str, synchronized: bool, frame: Frame) -> None:
+    """`ireturn` cuts its int down to the method's type (JVMS 6.5)."""
+    value = frame.pop(INT)
+    unused_bits = 24 if letter == "B" else 16
+    frame.push(value & _MASKS[letter] if letter in _MASKS else value << unused_bits >> unused_bits)
+    return_from_method(INT, synchronized, frame)
+
+
 @instruction("athrow")
 def athrow(frame: Frame) -> None:
     frame.throw(frame.not_null(frame.pop(REF)))
@@ -64,3 +74,6 @@ define("ret", 0, ret, backward=True)
 for letter in "VIJFDL":
     define(f"return.{letter}", 1, return_from_method, STACK_KINDS.get(letter), False)
     define(f"return.{letter}.synchronized", 1, return_from_method, STACK_KINDS.get(letter), True)
+for letter in "ZBCS":
+    define(f"return.{letter}", 1, return_narrowed, letter, False)
+    define(f"return.{letter}.synchronized", 1, return_narrowed, letter, True)

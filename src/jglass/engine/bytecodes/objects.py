@@ -1,6 +1,6 @@
 """Fields, arrays, allocation, type checks and monitors."""
 
-from jglass.areas.layout import ClassRecord
+from jglass.areas.layout import CLASS_BOOLEAN_ARRAY, ClassRecord
 from jglass.codegen.values import INT, REF, Value
 from jglass.engine import cells
 from jglass.engine.bytecodes import define, instruction
@@ -55,6 +55,15 @@ def array_store(letter: str, frame: Frame) -> None:
         component = metadata(ClassRecord, "component", class_of(array))
         frame.check(is_instance(value, component, True), Exit.BAD_STORE, value)
     store_element(letter, array, index, value)
+
+
+@instruction("bastore.either")
+def store_byte_or_boolean(frame: Frame) -> None:
+    """Where the array may be of booleans, which keep only the lowest bit."""
+    value = frame.pop(INT)
+    array, index = pop_element(frame)
+    is_boolean = (metadata(ClassRecord, "flags", class_of(array)) & CLASS_BOOLEAN_ARRAY).differs(0)
+    store_element("B", array, index, value & is_boolean.select(value.like(1), 0xFF))
 
 
 @instruction("arraylength")

@@ -75,12 +75,15 @@ def unwind(code: Handler) -> None:
     code.thread.exception = 0
     code.sp = bottom + SLOT_SIZE
     cursor = code.variable(code.view(MethodRecord, code.header.descriptor).handlers)
+    place = code.variable(code.pc)
     with code.loop() as uncaught:
         entry = code.view(HandlerRecord, cursor)
         code.jump_if(entry.end.equals(0), uncaught)
-        with code.when((code.pc.unsigned(entry.start.kind) - entry.start).below(entry.end - entry.start)):
+        with code.when((place.unsigned(entry.start.kind) - entry.start).below(entry.end - entry.start)):
             with code.when(entry.catch_class < 0, likely=False):
                 code.leave(Exit.RESOLVE_CATCH, cursor)
+                # If that failed, its error is now the exception, as if the handler had thrown it.
+                place.set((entry.catch_class < 0).select(entry.target.unsigned(LONG), place))
             with code.when(_catches(code, entry.catch_class, code.load_slots(REF, bottom))):
                 entry.count += 1
                 code.pc, thrown_at = entry.target.unsigned(LONG), code.pc

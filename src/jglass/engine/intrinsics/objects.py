@@ -126,6 +126,12 @@ def current_thread(call: Call) -> Value:
     return constant_object(metadata(ThreadRecord, "thread_object", call.constant(layout.THREAD_ADDRESS)))
 
 
+@intrinsic("java/lang/Thread", "scopedValueCache()[Ljava/lang/Object;", static=True)
+def scoped_value_cache(call: Call) -> Value:
+    offset = metadata(StateRecord, "scoped_cache_offset", call.constant(layout.STATE_ADDRESS))
+    return load_field("L", current_thread(call), offset)
+
+
 @intrinsic("java/lang/ref/Reference", "refersTo0(Ljava/lang/Object;)Z")
 @intrinsic("java/lang/ref/PhantomReference", "refersTo0(Ljava/lang/Object;)Z")
 def refers_to(call: Call, this: Value, candidate: Value) -> Value:

@@ -1,10 +1,15 @@
 """`AccessController`: the protection domains on the stack."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from jglass.areas.classes import Method, methods_by_address
 from jglass.areas.handles import Handle
+from jglass.areas.layout import SLOT_SIZE
 from jglass.areas.state import running
-from jglass.engine.callers import Callers
+from jglass.areas.walker import Walker
+from jglass.engine.callers import is_read_from_the_stack
+from jglass.engine.words import SLOT_READERS
 from jglass.natives.reflected import Reflected
 from jglass.natives.registry import native
 from jglass.threads.scheduler import Scheduler
@@ -15,7 +20,7 @@ CONTEXT = "java/security/AccessControlContext"
 
 @dataclass(frozen=True)
 class AccessControllerNatives:
-    callers: Callers
+    walker: Walker
     reflected: Reflected
     scheduler: Scheduler
 
@@ -23,18 +28,23 @@ class AccessControllerNatives:
     def stack_context(self) -> Handle | None:
         """Up to the caller of the nearest `doPrivileged`. None if that, and all since, is the JDK's own code."""
         domains: list[Handle] = []
-        privileged = False
-        for method, _ in self.callers.frames(running.frame, skip_hidden=False):
-            domain = method.klass.mirror["protectionDomain"]
+        privileged, given = False, None
+        rows = self.walker.frames(running.frame)
+        for address, frame in zip(rows[::3], rows[2::3], strict=True):
+            method = methods_by_address[address]
+            mirror: Handle = method.klass.mirror
+            if privileged := is_read_from_the_stack(method):
+                _action, given, mirror = (_reference_local(method, frame, index) for index in range(3))
+            domain = mirror["protectionDomain"]
             if domain and domain not in domains:
                 domains.append(domain)
-            if method.klass.name == CONTROLLER:
-                privileged |= method.name == "executePrivileged"
-            elif privileged:
+            if privileged:
                 break
-        if privileged and not domains:
+        if privileged and not domains and given is None:
             return None
-        return self.reflected.make(CONTEXT, context=domains or None, isPrivileged=privileged, isAuthorized=True)
+        return self.reflected.make(
+            CONTEXT, context=domains or None, privilegedContext=given, isPrivileged=privileged, isAuthorized=True
+        )
 
     @native(CONTROLLER, f"getInheritedAccessControlContext()L{CONTEXT};")
     def inherited_context(self) -> Handle | None:
@@ -47,3 +57,7 @@ class AccessControllerNatives:
     @native(CONTROLLER, "getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;")
     def protection_domain(self, mirror: Handle) -> Handle | None:
         return mirror["protectionDomain"]
+
+
+def _reference_local(method: Method, frame: int, index: int) -> Any:
+    return SLOT_READERS["L"](frame - SLOT_SIZE * (method.record.local_slots - index))

@@ -25,9 +25,13 @@ class VmNatives:
         pass
 
     @native(CDS, "isDumpingClassList0()Z", "isDumpingArchive0()Z", "isSharingEnabled0()Z")
-    @native(CDS, "getRandomSeedForDumping()J", "getCDSConfigStatus()I")
+    @native(CDS, "getRandomSeedForDumping()J", "getCDSConfigStatus()I", "needsClassInitBarrier0(Ljava/lang/Class;)Z")
     def no_archive(self) -> int:
         return 0
+
+    @native("jdk/internal/misc/PreviewFeatures", "isPreviewEnabled()Z")
+    def is_preview_enabled(self) -> bool:
+        return self.options.enable_preview
 
     @native(VM, "latestUserDefinedLoader0()Ljava/lang/ClassLoader;")
     def latest_user_defined_loader(self) -> Handle | None:

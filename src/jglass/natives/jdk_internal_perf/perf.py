@@ -25,6 +25,10 @@ class PerfNatives:
         i64[address >> 3] = value
         return self.java.direct_buffer(address, 8)
 
+    @native(PERF, "createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;")
+    def create_bytes(self, this: Handle, name: str, variability: int, units: int, value: bytes, size: int) -> Handle:
+        return self.java.direct_buffer(self.method_area.arena.store(value[:size].ljust(size, b"\0")), size)
+
     @native(PERF, "highResCounter()J")
     def counter(self) -> int:
         return self.scheduler.clock.nanos()

@@ -6,14 +6,20 @@ from jglass.areas.classes import Class
 from jglass.areas.handles import Handle
 from jglass.areas.throwing import Throw
 from jglass.classfile import pool as constants
+from jglass.loading.resolution import Resolver
+from jglass.natives.reflected import Reflected
 from jglass.natives.registry import native
 
 POOL = "jdk/internal/reflect/ConstantPool"
 _AT = "(Ljava/lang/Object;I)"
+_MEMBERS = (constants.CONSTANT_FIELDREF, constants.CONSTANT_METHODREF, constants.CONSTANT_INTERFACE_METHODREF)
 
 
 @dataclass(frozen=True)
 class ConstantPoolNatives:
+    resolver: Resolver
+    reflected: Reflected
+
     @native(POOL, "getSize0(Ljava/lang/Object;)I")
     def size(self, this: Handle, klass: Class) -> int:
         return len(klass.file.pool)
@@ -37,6 +43,53 @@ class ConstantPoolNatives:
     @native(POOL, f"getFloatAt0{_AT}F", f"getDoubleAt0{_AT}D")
     def real(self, this: Handle, klass: Class, index: int) -> float:
         return _pool(klass, index, constants.CONSTANT_FLOAT, constants.CONSTANT_DOUBLE).number(index)
+
+    @native(POOL, f"getClassAt0{_AT}Ljava/lang/Class;")
+    def class_at(self, this: Handle, klass: Class, index: int) -> Class:
+        _pool(klass, index, constants.CONSTANT_CLASS)
+        return self.resolver.class_at(klass, index)
+
+    @native(POOL, f"getClassAtIfLoaded0{_AT}Ljava/lang/Class;")
+    def loaded_class_at(self, this: Handle, klass: Class, index: int) -> Class | None:
+        return klass.loader.classes.get(_pool(klass, index, constants.CONSTANT_CLASS).class_name(index))
+
+    @native(POOL, f"getClassRefIndexAt0{_AT}I")
+    def owner_index(self, this: Handle, klass: Class, index: int) -> int:
+        return _pool(klass, index, *_MEMBERS).member(index)[0]
+
+    @native(POOL, f"getNameAndTypeRefIndexAt0{_AT}I")
+    def name_and_type_index(self, this: Handle, klass: Class, index: int) -> int:
+        return _pool(klass, index, *_MEMBERS, constants.CONSTANT_INVOKE_DYNAMIC).name_and_type_index(index)
+
+    @native(POOL, f"getNameAndTypeRefInfoAt0{_AT}[Ljava/lang/String;")
+    def name_and_type(self, this: Handle, klass: Class, index: int) -> tuple[str, str]:
+        return _pool(klass, index, constants.CONSTANT_NAME_AND_TYPE).name_and_type(index)
+
+    @native(POOL, f"getMemberRefInfoAt0{_AT}[Ljava/lang/String;")
+    def member_names(self, this: Handle, klass: Class, index: int) -> list[str]:
+        owner, *names = _pool(klass, index, *_MEMBERS).member(index)
+        return [klass.file.pool.class_name(owner), *names]
+
+    @native(POOL, f"getFieldAt0{_AT}Ljava/lang/reflect/Field;")
+    def field_at(self, this: Handle, klass: Class, index: int) -> Handle:
+        owner, name, descriptor = _pool(klass, index, constants.CONSTANT_FIELDREF).member(index)
+        return self.reflected.field(self.resolver.field_named(self.resolver.class_at(klass, owner), name, descriptor))
+
+    @native(POOL, f"getMethodAt0{_AT}Ljava/lang/reflect/Member;")
+    def method_at(self, this: Handle, klass: Class, index: int) -> Handle:
+        owner, name, descriptor = _pool(klass, index, *_MEMBERS[1:]).member(index)
+        method = self.resolver.method_named(self.resolver.class_at(klass, owner), name, descriptor)
+        return self.reflected.executable(method.klass, method.index)
+
+    @native(POOL, f"getFieldAtIfLoaded0{_AT}Ljava/lang/reflect/Field;")
+    def loaded_field_at(self, this: Handle, klass: Class, index: int) -> Handle | None:
+        is_loaded = self.loaded_class_at(this, klass, self.owner_index(this, klass, index))
+        return is_loaded and self.field_at(this, klass, index)
+
+    @native(POOL, f"getMethodAtIfLoaded0{_AT}Ljava/lang/reflect/Member;")
+    def loaded_method_at(self, this: Handle, klass: Class, index: int) -> Handle | None:
+        is_loaded = self.loaded_class_at(this, klass, self.owner_index(this, klass, index))
+        return is_loaded and self.method_at(this, klass, index)
 
 
 def _pool(klass: Class, index: int, *tags: int) -> constants.ConstantPool:

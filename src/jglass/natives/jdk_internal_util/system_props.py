@@ -43,6 +43,8 @@ class SystemPropsNatives:
             **({} if self.options.interpret_only else {"sun.management.compiler": "jglass LLVM Compiler"}),
             **self.options.properties,
         }
+        if self.options.boot_class_path:  # The library's side of the boot loader looks for resources there.
+            properties["jdk.boot.class.path.append"] = os.pathsep.join(self.options.boot_class_path)
         return [*(text for pair in properties.items() for text in pair), None, None]
 
     @native(RAW, "platformProperties()[Ljava/lang/String;")
