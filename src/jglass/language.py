@@ -43,6 +43,11 @@ def _(text: str) -> str:
     return _translations(language()).gettext(text)
 
 
+def in_every_language(text: str) -> dict[str, str]:
+    """For a page that lets its reader choose."""
+    return {lang: _translations(lang).gettext(text) for lang in LANGUAGES}
+
+
 def ngettext(singular: str, plural: str, count: int) -> str:
     return _translations(language()).ngettext(singular, plural, count)
 

@@ -26,7 +26,7 @@ class StringPool:
 
     def intern(self, string: Handle) -> Handle:
         text = text_of(string)
-        if found := self._find(text):
+        if found := self.find(text):
             return found
         if len(self._slots) >= self._sweep_at:
             self._make_room(text)
@@ -37,13 +37,13 @@ class StringPool:
 
     def literal(self, text: str) -> Handle:
         """A full permanent generation leaves it in the heap, or no program could report that error."""
-        if found := self._find(text):
+        if found := self.find(text):
             return found
         area = self._permanent
         fits = area is not None and area.has_room(self._objects.string_size(text), for_library=False)
         return self._add(text, self._objects.string(text, permanent=fits))
 
-    def _find(self, text: str) -> Handle | None:
+    def find(self, text: str) -> Handle | None:
         slot = self._slots.get(text)
         return None if slot is None else hold(u32[slot])
 

@@ -38,9 +38,13 @@ _ENVIRONMENT_VARIABLE = "JDK_JAVA_OPTIONS"
 
 
 class CommandLine:
-    """A command line in its parts. Each of `vm_options` is one word, such as `--add-opens=VALUE`."""
+    """A command line in its parts. Each of `vm_options` is one word, such as `--add-opens=VALUE`.
 
-    def __init__(self, argv: Sequence[str], environment: Mapping[str, str]) -> None:
+    `further` names the options, each with a value, that a command other than `run` takes among java's.
+    """
+
+    def __init__(self, argv: Sequence[str], environment: Mapping[str, str], further: Sequence[str] = ()) -> None:
+        self.further: dict[str, list[str]] = {name: [] for name in further}
         self.vm_options: list[str] = []
         self.mode = LaunchMode.CLASS
         self.target: str | None = None
@@ -100,6 +104,8 @@ class CommandLine:
         name, equals, value = word.partition("=") if word.startswith("--") else (word, "", "")
         if word == "-jar":
             self.mode = LaunchMode.JAR  # only a switch: other options may stand between it and the file
+        elif name in self.further:
+            self.further[name].append(value if equals else next(following, ""))
         elif name in _REQUIREMENTS:
             self._take_value(name, value if equals else self._next_value(name, following))
         elif word in HELP_OPTIONS or word in VERSION_OPTIONS:

@@ -20,6 +20,7 @@ COMMANDS: dict[str, str] = {
     "sql": "analyse:sql",
     "export": "analyse:export",
     "run": "java_home:run",
+    "trace": "trace:trace",
     "java-home": "java_home:java_home",
     "cache": "housekeeping:cache",
     "doctor": "housekeeping:doctor",

@@ -37,7 +37,10 @@ class _Program(NamedTuple):
 
 def parse(argv: Sequence[str], environment: Mapping[str, str] = os.environ) -> Launch | None:
     """What to run, or None if help or the version was all that was asked for. Prints what java prints on the way."""
-    line = CommandLine(argv, environment)
+    return launch_of(CommandLine(argv, environment), environment)
+
+
+def launch_of(line: CommandLine, environment: Mapping[str, str]) -> Launch | None:
     if line.request in HELP_OPTIONS:
         from jglass.cli.run_help import usage
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from jglass.cli.java_command import parse
@@ -13,8 +13,12 @@ _INTERRUPTED = 130
 
 
 def run(argv: Sequence[str]) -> NoReturn:
+    exit_after(lambda: _launch(argv))
+
+
+def exit_after(launch: Callable[[], int]) -> NoReturn:
     try:
-        status = _launch(argv)
+        status = launch()
     except Refusal as refusal:
         for text, stream in ((refusal.stdout, sys.stdout), (refusal.stderr, sys.stderr)):
             if text:

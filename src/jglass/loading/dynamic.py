@@ -29,6 +29,11 @@ class Linkage(NamedTuple):
     appendix: Handle
 
 
+def call_site_key(method_index: int, bci: int) -> int:
+    """Where `Class.resolved` keeps the linkage of an `invokedynamic` instruction."""
+    return -(method_index << 16 | bci) - 1
+
+
 class DynamicResolver:
     def __init__(self, java: Java, loaders: ClassLoaders, resolver: Resolver, pool: StringPool) -> None:
         self._java, self._loaders, self._resolver, self._pool = java, loaders, resolver, pool
@@ -75,7 +80,7 @@ class DynamicResolver:
             appendix = self._java.value([None], _OBJECTS)
             return self._linkage(klass, self._bootstrap("linkCallSite", klass, index, appendix), appendix)
 
-        return resolved_once(klass, -(method.index << 16 | bci) - 1, link)
+        return resolved_once(klass, call_site_key(method.index, bci), link)
 
     def polymorphic_call(self, klass: Class, index: int, method: Method) -> Linkage:
         def link() -> Linkage:

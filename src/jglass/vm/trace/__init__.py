@@ -1,0 +1,1 @@
+"""Records a run one instruction at a time, for `jglass trace`."""
