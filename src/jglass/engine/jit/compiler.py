@@ -60,7 +60,7 @@ class Compiler:
         self._in_background = options.background_compilation
         self.threshold = NEVER if options.interpret_only else options.compile_threshold or _THRESHOLD
         self._quick_threshold = 4 * options.compile_threshold if options.compile_threshold else _QUICK_THRESHOLD
-        self._cold_start: float = 0 if options.compile_threshold else math.inf
+        self._cold_start: float = 0 if options.compile_threshold else _WORTH_A_PROCESS
         self.enabled = False
         """What runs while the library boots says nothing about the program."""
         self.backend: Backend | None = None
