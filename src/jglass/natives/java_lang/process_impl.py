@@ -7,6 +7,7 @@ from typing import Any
 
 from jglass.areas.handles import Handle
 from jglass.areas.throwing import Throw
+from jglass.jdk import Jdk
 from jglass.natives.java_lang.process_environment import environment, parse_environment
 from jglass.natives.posix import IO_EXCEPTION, os_error
 from jglass.natives.registry import native
@@ -43,6 +44,8 @@ def _spawn(command: list[bytes], folder: bytes | None, **options: Any) -> int:
 
 @dataclass(frozen=True)
 class ProcessNatives:
+    jdk: Jdk
+
     @native(OWNER, "init()V")
     def set_up(self) -> None:
         pass
@@ -79,7 +82,8 @@ class ProcessNatives:
         except OSError as error:
             for fd in set(ours) - {_NEW_PIPE}:
                 os.close(fd)
-            raise Throw(IO_EXCEPTION, f"error={error.errno}, {error.strerror}") from None
+            wording = "error={}, {}" if self.jdk.version == 17 else "Exec failed, error: {} ({}) "
+            raise Throw(IO_EXCEPTION, wording.format(error.errno, error.strerror)) from None
         finally:
             for fd, other_end in zip(theirs, ours, strict=True):
                 if other_end != _NEW_PIPE:
