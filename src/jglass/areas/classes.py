@@ -20,6 +20,8 @@ from jglass.codegen.memory import u32
 methods_by_address: dict[int, Method] = {}
 
 _REGISTER_KINDS = str.maketrans("ZBCSFD", "IIIIIJ")
+_FLAGS_BY_NAME = {"<init>": layout.METHOD_CONSTRUCTOR, "fillInStackTrace": layout.METHOD_FILLS_TRACE}
+_METHOD_ACCESSOR = "jdk/internal/reflect/MethodAccessorImpl"
 _HIDDEN = "Ljdk/internal/vm/annotation/Hidden;"
 
 
@@ -112,7 +114,17 @@ class Method:
             | (layout.METHOD_NATIVE if self.access & (flags.ACC_NATIVE | flags.ACC_ABSTRACT) else 0)
             | (layout.METHOD_SYNCHRONIZED if self.access & flags.ACC_SYNCHRONIZED else 0)
             | (layout.METHOD_STATIC if is_static else 0)
+            | _FLAGS_BY_NAME.get(self.name, 0)
+            | (layout.METHOD_PASSES_CALL_ON if self._passes_call_on(hidden) else 0)
         )
+
+    def _passes_call_on(self, hidden: bool) -> bool:
+        klass = self.klass
+        if klass.package == "java/lang/invoke":
+            return hidden
+        if klass.package == "jdk/internal/reflect":
+            return any(each.name == _METHOD_ACCESSOR and not each.loader.number for each in klass.superclasses())
+        return self.name == "invoke" and klass.name == "java/lang/reflect/Method"
 
     def __repr__(self) -> str:
         return f"{self.klass.name}.{self.name}{self.descriptor}"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from jglass.areas.layout import CARD_SHIFT, CARD_TABLE, ELEMENTS_OFFSET, ROOT_WEAK
+from jglass.areas.layout import CARD_SHIFT, CARD_TABLE, ELEMENTS_OFFSET, HEADER_SIZE, ROOT_WEAK
 from jglass.areas.roots import add_root, free_slots, grow, remove_root
 from jglass.codegen import memory
 from jglass.codegen.memory import u8, u32
@@ -141,6 +141,12 @@ class Handle:
         """A primitive array's bytes, in place."""
         start = self.address + ELEMENTS_OFFSET
         return u8[start : start + (self.length << self.klass.record.element_shift)]
+
+    def copy_fields_from(self, other: Handle) -> None:
+        """Both are small instances of one class."""
+        target, source, size = self.address, other.address, self.klass.record.instance_size
+        u8[target + HEADER_SIZE : target + size] = u8[source + HEADER_SIZE : source + size]
+        u8[CARD_TABLE + (target >> CARD_SHIFT)] = u8[CARD_TABLE + ((target + size - 1) >> CARD_SHIFT)] = 1
 
     def to_list(self) -> list[Any]:
         return [self[index] for index in range(self.length)]

@@ -139,6 +139,10 @@ METHOD_HIDDEN = 1
 METHOD_NATIVE = 2
 METHOD_SYNCHRONIZED = 4
 METHOD_STATIC = 8
+METHOD_CONSTRUCTOR = 16
+METHOD_FILLS_TRACE = 32
+METHOD_PASSES_CALL_ON = 64
+"""It belongs to reflection or method handles, so it is nobody's caller."""
 
 FRAME_INTERPRETED, FRAME_COMPILED = 1, 2
 CELL_SIZE = 8
@@ -246,6 +250,7 @@ class ThreadRecord(Structure):
 
 
 THREAD_ADDRESS = STATE_ADDRESS + 0x200
+INTERN_CACHE_BITS = 14
 
 
 @record
@@ -273,6 +278,17 @@ class StateRecord(Structure):
     """The slots of the root table that have ever been used."""
     statics_offset: U32
     """Where a mirror's static fields start."""
+    trace_limit: U32
+    """The most frames in an exception's backtrace."""
+    backtrace_offset: U32
+    depth_offset: U32
+    int_array_class: U32
+    out_of_memory_class: U32
+    string_value_offset: U32
+    string_coder_offset: U32
+    intern_cache: U32
+    """The references of strings interned since the last collection, by a hash of their content."""
+    intern_cache_entry: U32
     referent_offset: U32
     discovered_offset: U32
     next_offset: U32

@@ -1,13 +1,14 @@
 """The pool of interned strings. It is weak: a string that nothing else holds is collected."""
 
 from jglass.areas.handles import Handle, hold
-from jglass.areas.layout import ROOT_CAPACITY, ROOT_WEAK
+from jglass.areas.layout import INTERN_CACHE_BITS, ROOT_CAPACITY, ROOT_WEAK
 from jglass.areas.method_area import MethodArea
 from jglass.areas.objects import Objects, text_of
 from jglass.areas.protocols import Collector
 from jglass.areas.roots import add_root, remove_root
+from jglass.areas.state import state
 from jglass.areas.throwing import AreaFull
-from jglass.codegen.memory import u32
+from jglass.codegen.memory import reserve_low, u32, zero
 
 _FIRST_SWEEP = 1 << 16
 _MOST_STRINGS = ROOT_CAPACITY // 4
@@ -20,11 +21,24 @@ class StringPool:
         self._objects, self._collector, self._permanent = objects, collector, permanent
         self._slots: dict[str, int] = {}
         self._sweep_at = _FIRST_SWEEP
+        state.intern_cache = state.intern_cache_entry = reserve_low(4 << INTERN_CACHE_BITS)
+        self._cache_is_used = False
 
     def __len__(self) -> int:
         return len(self._slots)
 
     def intern(self, string: Handle) -> Handle:
+        """The intrinsic has missed in the cache. It compares contents, so no entry can be a wrong one."""
+        interned = self._intern(string)
+        u32[state.intern_cache_entry >> 2], self._cache_is_used = interned.reference, True
+        return interned
+
+    def objects_moved(self) -> None:
+        if self._cache_is_used:
+            zero(state.intern_cache, 4 << INTERN_CACHE_BITS)
+            self._cache_is_used = False
+
+    def _intern(self, string: Handle) -> Handle:
         text = text_of(string)
         if found := self.find(text):
             return found

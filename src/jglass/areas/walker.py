@@ -15,6 +15,8 @@ class Walker:
         kernels = Kernels(linker, "walker", ["jglass.areas.walker_kernels"], WALKER_SOURCES)
         self._list_frames = kernels.function("list_frames", 4)
         self._list_references = kernels.function("list_references", 2)
+        self.write_backtrace = kernels.function("write_backtrace", 3)
+        linker.symbols.update({name: kernels.address(name) for name in ("write_backtrace", "find_caller_class")})
         self._make_room(1024)
 
     def frames(self, top_frame: int, limit: int = ALL_FRAMES, skip_hidden: bool = False) -> list[int]:

@@ -5,14 +5,20 @@ from collections.abc import Callable
 from jglass.areas.layout import (
     CELL_SIZE,
     FRAME_COMPILED,
+    METHOD_CONSTRUCTOR,
+    METHOD_FILLS_TRACE,
     METHOD_HIDDEN,
     METHOD_NATIVE,
+    METHOD_PASSES_CALL_ON,
     SLOT_SIZE,
+    STATE_ADDRESS,
+    ClassRecord,
     FrameRecord,
     MethodRecord,
     SafepointRecord,
+    StateRecord,
 )
-from jglass.codegen.kernel_language import Records, entry, inline, kernel, long_at, word_at
+from jglass.codegen.kernel_language import Records, entry, inline, kernel, long_at, record_at, word_at
 from jglass.codegen.records import offsets
 
 SlotVisitor = Callable[[int, int], None]
@@ -21,6 +27,7 @@ SlotVisitor = Callable[[int, int], None]
 FRAME = offsets(FrameRecord)
 HIGH_HALF = 4
 frames, methods, safepoints = Records(FrameRecord), Records(MethodRecord), Records(SafepointRecord)
+classes, state = Records(ClassRecord), record_at(StateRecord, STATE_ADDRESS)
 
 
 @inline
@@ -120,3 +127,52 @@ def list_frames(buffer: int, frame: int, limit: int, skip_hidden: bool) -> None:
 @entry
 def list_references(buffer: int, frame: int) -> None:
     each_frame_root(frame, _append_reference, buffer)
+
+
+# Intrinsics call these two as well, on the Java stack.
+
+
+@entry
+def find_caller_class(frame: int) -> int:
+    """Of the method that called the one now running in `frame`, or 0."""
+    first_scope = 1
+    while frame:
+        for scope in range(first_scope, scope_count(frame)):
+            method = scope_method(frame, scope)
+            if not methods[method].flags & METHOD_PASSES_CALL_ON:
+                return methods[method].klass
+        if scope_count(frame):
+            first_scope = 0
+        frame = caller_of(frame)
+    return 0
+
+
+@inline
+def _extends(klass: int, ancestor: int) -> bool:
+    while klass and klass != ancestor:
+        klass = classes[klass].superclass
+    return klass != 0
+
+
+@entry
+def write_backtrace(out: int, frame: int, throwable_class: int) -> int:
+    """Writes each method and its bytecode index, unless `out` is 0, leaving out the frames that make the exception.
+
+    Gives their number, inverted if one of their classes may be unloaded.
+    """
+    count = mortal = 0
+    making = METHOD_FILLS_TRACE | METHOD_CONSTRUCTOR
+    while frame and count < state.trace_limit:
+        for scope in range(scope_count(frame)):
+            method = scope_method(frame, scope)
+            flags = methods[method].flags
+            if flags & making and _extends(throwable_class, methods[method].klass):
+                making = flags & making | METHOD_CONSTRUCTOR
+            elif not flags & METHOD_HIDDEN and count < state.trace_limit:
+                if out:
+                    word_at[out + 8 * count], word_at[out + 8 * count + 4] = method, scope_index(frame, scope)
+                making = 0
+                mortal |= classes[methods[method].klass].first_root
+                count += 1
+        frame = caller_of(frame)
+    return ~count if mortal else count

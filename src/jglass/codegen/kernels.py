@@ -31,6 +31,9 @@ class Kernels:
         variant = "-".join([name, *(option for option, chosen in (options or {}).items() if chosen)])
         self._symbols = linker.link(cached_object(variant, (*_COMPILER_SOURCES, *sources), build)).symbols
 
+    def address(self, name: str) -> int:
+        return self._symbols[name]
+
     def function(self, name: str, arity: int = 0) -> Callable[..., int]:
         """An entry point, whose arguments and result are 64-bit integers."""
         return ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arity)(self._symbols[name])

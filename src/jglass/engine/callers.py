@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from jglass.areas.classes import Class, Method, methods_by_address
-from jglass.areas.layout import METHOD_HIDDEN
+from jglass.areas.layout import METHOD_PASSES_CALL_ON
 from jglass.areas.state import running
 from jglass.areas.walker import ALL_FRAMES, Walker
 
@@ -24,21 +24,10 @@ class Callers:
         for start, limit in ((skip, _NEAR), (_NEAR, ALL_FRAMES)):
             for address in self._walker.frames(running.frame, limit)[3 * start :: 3]:
                 method = methods_by_address[address]
-                if not _only_passes_a_call_on(method):
+                if not method.record.flags & METHOD_PASSES_CALL_ON:
                     yield method.klass
 
 
 def is_read_from_the_stack(method: Method) -> bool:
     """A native reads this method's locals, so it must stay interpreted."""
     return method.name == "executePrivileged" and method.klass.name == "java/security/AccessController"
-
-
-def _only_passes_a_call_on(method: Method) -> bool:
-    klass = method.klass
-    if klass.package == "java/lang/invoke":
-        return bool(method.record.flags & METHOD_HIDDEN)
-    if klass.name == "java/lang/reflect/Method":
-        return method.name == "invoke"
-    return klass.package == "jdk/internal/reflect" and any(
-        parent.name == "jdk/internal/reflect/MethodAccessorImpl" for parent in klass.superclasses()
-    )

@@ -46,6 +46,14 @@ class Call(Checks):
     def assume(self, condition: Value) -> None:
         """Unless the condition holds, leaves the whole call to the method's bytecode or native."""
 
+    @abstractmethod
+    def calling_frame(self) -> Value:
+        """The frame that called. Only a real call has one, so the JIT makes this one."""
+
+    def known_caller_class(self) -> Value | None:
+        """The class that called the calling method, if inlining has shown it."""
+        return None
+
 
 class Frame(Checks):
     """The frame of a bytecode (JVMS 2.6)."""

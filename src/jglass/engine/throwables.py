@@ -6,12 +6,12 @@ from collections.abc import Callable
 from jglass.areas.classes import Method, methods_by_address
 from jglass.areas.handles import Handle
 from jglass.areas.heap import Heap
-from jglass.areas.layout import METHOD_HIDDEN
+from jglass.areas.layout import ELEMENTS_OFFSET, METHOD_HIDDEN
 from jglass.areas.objects import Objects
-from jglass.areas.state import running
+from jglass.areas.state import running, state
 from jglass.areas.string_pool import StringPool
 from jglass.areas.throwing import AreaFull, JavaError, Throw, Thrown
-from jglass.areas.walker import ALL_FRAMES, Walker
+from jglass.areas.walker import Walker
 from jglass.loading.java import Java
 
 _OUT_OF_MEMORY = "java/lang/OutOfMemoryError"
@@ -19,7 +19,7 @@ _STACK_OVERFLOW = "java/lang/StackOverflowError"
 _SPARE_ERRORS = 4
 _SPARE_FRAMES = 32
 _ROOM_FOR_AN_ERROR = 32 << 10
-_CONSTRUCTION_FRAMES = 32
+_NO_LIMIT = 1 << 29
 
 
 class Throwables:
@@ -30,7 +30,7 @@ class Throwables:
 
     def __init__(self, java: Java, objects: Objects, pool: StringPool, heap: Heap, walker: Walker, depth: int) -> None:
         self._java, self._objects, self._pool, self._heap, self._walker = java, objects, pool, heap, walker
-        self._depth = depth or ALL_FRAMES - _CONSTRUCTION_FRAMES
+        state.trace_limit = depth or _NO_LIMIT
         self._spare_errors: list[Handle] = []
         self._heap_space: Handle | None = None
         self.observers: list[Callable[[Throw, Handle], None]] = []
@@ -39,6 +39,7 @@ class Throwables:
     def prepare(self) -> None:
         """Sets aside what the errors need for when there is no heap or stack to make them with."""
         self._java.klass(_STACK_OVERFLOW)
+        state.out_of_memory_class = self._java.klass(_OUT_OF_MEMORY).address
         self._heap_space = self._pool.literal("Java heap space")
         while len(self._spare_errors) <= _SPARE_ERRORS:
             error = self._java.allocate(_OUT_OF_MEMORY, site=0)
@@ -112,22 +113,16 @@ class Throwables:
             self.prepare()
 
     def fill_in(self, throwable: Handle) -> None:
-        """Leaves out the frames that are making the exception."""
-        rows = self._walker.frames(running.frame, self._depth + _CONSTRUCTION_FRAMES, skip_hidden=True)
-        start, supertypes = 0, throwable.klass.supertypes
-        for name in ("fillInStackTrace", "<init>"):
-            while (
-                start < len(rows) and (top := methods_by_address[rows[start]]).name == name and top.klass in supertypes
-            ):
-                start += 3
-        rows = rows[start : start + 3 * self._depth]
-        del rows[2::3]
-        backtrace = self._objects.array(self._objects.array_classes["I"], len(rows))
-        backtrace.elements()[:] = array("i", rows)
-        classes = {methods_by_address[method].klass for method in set(rows[::2])}
-        if mortal := [klass for klass in classes if not klass.permanent]:
+        walk, where = self._walker.write_backtrace, (running.frame, throwable.klass.address)
+        count = walk(0, *where)
+        depth = max(count, ~count)
+        backtrace = self._objects.array(self._objects.array_classes["I"], 2 * depth)
+        walk(backtrace.address + ELEMENTS_OFFSET, *where)
+        if count < 0:
+            classes = {methods_by_address[method].klass: None for method in backtrace.elements()[::2]}
+            mortal = [klass for klass in classes if not klass.permanent]
             backtrace = self._java.value([backtrace, *mortal], "[Ljava/lang/Object;")
-        throwable["backtrace"], throwable["depth"] = backtrace, len(rows) // 2
+        throwable["backtrace"], throwable["depth"] = backtrace, depth
 
 
 def _is_permanent(method: int) -> bool:

@@ -30,6 +30,10 @@ _OFFSETS = {
     "discovered_offset": ("java/lang/ref/Reference", "discovered"),
     "next_offset": ("java/lang/ref/Reference", "next"),
     "soft_timestamp_offset": ("java/lang/ref/SoftReference", "timestamp"),
+    "backtrace_offset": ("java/lang/Throwable", "backtrace"),
+    "depth_offset": ("java/lang/Throwable", "depth"),
+    "string_value_offset": ("java/lang/String", "value"),
+    "string_coder_offset": ("java/lang/String", "coder"),
     "handle_form_offset": ("java/lang/invoke/MethodHandle", "form"),
     "form_entry_offset": ("java/lang/invoke/LambdaForm", "vmentry"),
     "member_target_offset": ("java/lang/invoke/MemberName", "<target>"),
@@ -69,6 +73,7 @@ class Boot:
 
     def _load_core(self) -> None:
         self.loaders.load_core()
+        state.int_array_class = self.loaders.load("[I", self.loaders.boot).address
         for word, (owner, field) in _OFFSETS.items():
             setattr(state, word, self.loaders.load(owner, self.loaders.boot).instance_fields[field].offset)
         if cache := self.loaders.load(THREAD, self.loaders.boot).instance_fields.get(SCOPED_CACHE):

@@ -116,13 +116,13 @@ class Machine:
     def _make_areas(self) -> None:
         options, era = self.options, ERAS[self.options.era]
         self.linker = Linker(Arena(4 * MIB, executable=True))
+        self.walker = Walker(self.linker)
         self.symbols = self.linker.link_shared(interpreter_object(access.through_handles))
         self.budget = Budget(options.process_memory)
         self.budget.take(options.heap.maximum)
         permanent = (options.method_area_maximum or 0) if era.interns_permanently else 0
         self.heap = Heap(options.heap, options.survivor_ratio, options.pretenure_size_threshold, permanent)
         self.stacks = Stacks(self.budget)
-        self.walker = Walker(self.linker)
         self.collector = SerialCollector(self.heap, self.linker, self.stacks.records, Settings.of(options))
         sizes = Sizes(options.method_area_initial, options.method_area_maximum)
         self.method_area = MethodArea(self.collector, self.budget, era, sizes, self.heap.permanent)
@@ -219,6 +219,7 @@ class Machine:
         if collection.outcome is not Outcome.DONE:
             return
         self.monitors.objects_moved()
+        self.string_pool.objects_moved()
         if collection.kind is Kind.FULL:
             self.string_pool.sweep()
             unload_dead_classes(self.loaders.by_number, self.method_area)

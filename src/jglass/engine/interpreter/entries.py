@@ -53,6 +53,9 @@ class IntrinsicCall(Call):
     def site(self) -> Value:
         return self.code.thread.site
 
+    def calling_frame(self) -> Value:
+        return self.code.caller
+
     def assume(self, condition: Value) -> None:
         with self.code.when(~condition, likely=False):
             self.code.enter(self.code.record.plain_entry, self.code.method)

@@ -13,6 +13,7 @@ from jglass.engine.interpreter.handlers import Handler, InterpreterFrame
 from jglass.engine.interpreter.support import SUPPORT
 from jglass.engine.intrinsics import intrinsic_table
 from jglass.engine.intrinsics.linkers import LINKERS
+from jglass.engine.operations.allocation import define_nested_arrays
 from jglass.engine.operations.routines import define_routines
 
 
@@ -27,6 +28,7 @@ def generate(through_handles: bool) -> Module:
         first_call="from_python",
     )
     define_routines(module)
+    define_nested_arrays(module, through_handles)
     entries.define_call_from_python(module)
     entries.define_register_adapter(module)
     for name, instruction in instruction_set().items():

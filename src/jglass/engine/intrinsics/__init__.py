@@ -33,6 +33,6 @@ def intrinsic(owner: str, *signatures: str, static: bool = False) -> Callable[[D
 @cache
 def intrinsic_table() -> dict[str, Intrinsic]:
     """By `class.name(descriptor)`."""
-    for family in ("objects", "classes", "unsafe", "numbers", "arrays", "threads", "strict_math"):
+    for family in ("objects", "classes", "unsafe", "numbers", "arrays", "threads", "frames", "strict_math"):
         importlib.import_module(f"{__name__}.{family}")
     return _registered

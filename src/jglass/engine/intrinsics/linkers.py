@@ -5,16 +5,15 @@ Each finds the method to run from its first or last argument, and that method ta
 
 from collections.abc import Callable
 
-from jglass.areas.layout import STATE_ADDRESS, StateRecord
 from jglass.codegen.values import Value
 from jglass.engine.exits import Exit
 from jglass.engine.frame import Checks
-from jglass.engine.operations.objects import class_of, load_field, metadata
+from jglass.engine.operations.objects import class_of, load_field, setting
 from jglass.engine.operations.types import either_method
 
 
 def _follow(call: Checks, letter: str, holder: Value, offset: str) -> Value:
-    return load_field(letter, holder, metadata(StateRecord, offset, call.constant(STATE_ADDRESS)))
+    return load_field(letter, holder, setting(call.builder, offset))
 
 
 def invoke_basic(call: Checks, handle: Value, last: Value) -> Value:

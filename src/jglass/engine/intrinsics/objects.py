@@ -1,7 +1,7 @@
 """`Object`, `System`, `Thread`, `Reference` and `reflect.Array`."""
 
 from jglass.areas import layout
-from jglass.areas.layout import ClassRecord, StateRecord, ThreadRecord
+from jglass.areas.layout import ClassRecord, ThreadRecord
 from jglass.codegen.values import BOOL, INT, LONG, REF, Value
 from jglass.engine.bytecodes.objects import allocate_array, allocate_instance
 from jglass.engine.frame import Call
@@ -21,6 +21,8 @@ from jglass.engine.operations.objects import (
     load_field,
     metadata,
     mirror_of,
+    setting,
+    store_element,
 )
 from jglass.engine.operations.types import is_instance, is_subtype
 
@@ -135,7 +137,7 @@ def scoped_value_cache(call: Call) -> Value:
 @intrinsic("java/lang/ref/Reference", "refersTo0(Ljava/lang/Object;)Z")
 @intrinsic("java/lang/ref/PhantomReference", "refersTo0(Ljava/lang/Object;)Z")
 def refers_to(call: Call, this: Value, candidate: Value) -> Value:
-    offset = metadata(StateRecord, "referent_offset", call.constant(layout.STATE_ADDRESS))
+    offset = setting(call.builder, "referent_offset")
     return load_field("L", this, offset).equals(candidate).unsigned(INT)
 
 
@@ -158,3 +160,22 @@ def unsafe_allocate_instance(call: Call, unsafe: Value, mirror: Value) -> Value:
     call.assume(current(ClassRecord, "initializer", klass).equals(layout.CLASS_INITIALIZED))
     call.assume(metadata(ClassRecord, "allocation_size", klass).differs(layout.NEVER_INLINE))
     return allocate_instance(call, klass)
+
+
+def _reference_element(call: Call, array: Value, index: Value) -> None:
+    """Boxing, and the exceptions, are left to the natives."""
+    call.assume(metadata(ClassRecord, "shape", class_of(call.not_null(array))).equals(layout.SHAPE_REFERENCE_ARRAY))
+    call.assume(index.below(array_length(array)))
+
+
+@intrinsic("java/lang/reflect/Array", "get(Ljava/lang/Object;I)Ljava/lang/Object;", static=True)
+def reflect_get(call: Call, array: Value, index: Value) -> Value:
+    _reference_element(call, array, index)
+    return load_element("L", array, index)
+
+
+@intrinsic("java/lang/reflect/Array", "set(Ljava/lang/Object;ILjava/lang/Object;)V", static=True)
+def reflect_set(call: Call, array: Value, index: Value, value: Value) -> None:
+    _reference_element(call, array, index)
+    call.assume(is_instance(value, metadata(ClassRecord, "component", class_of(array)), True))
+    store_element("L", array, index, value)

@@ -3,12 +3,13 @@
 import time
 from functools import partial
 
-from jglass.areas.layout import HASH_OFFSET, HASH_WAITERS, SLOT_SIZE, STATE_ADDRESS, StateRecord
+from jglass.areas.layout import HASH_OFFSET, HASH_WAITERS, SLOT_SIZE
 from jglass.codegen.values import BOOL, INT, LONG, Value
 from jglass.engine.frame import Call
 from jglass.engine.intrinsics import intrinsic
 from jglass.engine.operations import Effect, JavaCode, operation
-from jglass.engine.operations.objects import address_of, metadata
+from jglass.engine.operations.monitors import is_held
+from jglass.engine.operations.objects import address_of, setting
 
 
 @operation(Effect.WRITES, LONG)
@@ -20,7 +21,7 @@ def read_clock(code: JavaCode, clock: Value) -> Value:
 
 
 def now(clock: int, unit: int, call: Call) -> Value:
-    call.assume(metadata(StateRecord, "has_real_clock", call.constant(STATE_ADDRESS)).differs(0))
+    call.assume(setting(call.builder, "has_real_clock").differs(0))
     return read_clock(call.constant(clock)) / unit
 
 
@@ -39,3 +40,8 @@ def is_held_without_waiters(code: JavaCode, reference: Value) -> Value:
 @intrinsic("java/lang/Object", "notify()V", "notifyAll()V")
 def notify(call: Call, this: Value) -> None:
     call.assume(is_held_without_waiters(this))
+
+
+@intrinsic("java/lang/Thread", "holdsLock(Ljava/lang/Object;)Z", static=True)
+def holds_lock(call: Call, value: Value) -> Value:
+    return is_held(call.not_null(value)).unsigned(INT)

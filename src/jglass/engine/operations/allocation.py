@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from jglass.areas import layout
-from jglass.codegen.ir import known
+from jglass.codegen.ir import Module, known
 from jglass.codegen.values import INT, LONG, REF, Value
 from jglass.engine.exits import Exit
-from jglass.engine.operations import Effect, JavaCode, from_word, operation
-from jglass.engine.operations.objects import referent_address
+from jglass.engine.operations import JAVA_CONVENTION, Effect, JavaCode, from_word, operation
+from jglass.engine.operations.objects import referent_address, store_element
 
 _SMALL_OBJECT = 64
 
@@ -32,7 +32,36 @@ def new_array(code: JavaCode, klass: Value, element_shift: Value, length: Value,
 
 @operation(Effect.LEAVES, REF)
 def new_multi_array(code: JavaCode, klass: Value, site_and_dimensions: Value, lengths: Value) -> Value:
-    return from_word(code.leave(Exit.NEW_MULTI_ARRAY, klass, site_and_dimensions, lengths), REF)
+    arguments = klass.unsigned(LONG), site_and_dimensions.unsigned(LONG), lengths
+    result = code.variable(code.call("nested_arrays", LONG, *arguments, convention=JAVA_CONVENTION))
+    with code.when(result.equals(0), likely=False):
+        result.set(code.leave(Exit.NEW_MULTI_ARRAY, *arguments))
+    return from_word(result, REF)
+
+
+class _WithoutRuntime(JavaCode):
+    def leave(self, reason: Exit, *details: Value) -> Value:
+        self.finish(self.constant(LONG, 0))
+        return self.undefined(LONG)
+
+
+def define_nested_arrays(module: Module, through_handles: bool) -> None:
+    """It answers 0 where it would need the runtime, and what it has made by then is garbage."""
+    code = _WithoutRuntime(module, "nested_arrays", (LONG,) * 3, through_handles)
+    klass, site_and_dimensions, lengths = code.parameters
+    dimensions, record = site_and_dimensions & 0xFF, code.view(layout.ClassRecord, klass)
+    with code.each(lengths, lengths + dimensions * layout.SLOT_SIZE, layout.SLOT_SIZE) as slot:  # noqa: SIM117
+        with code.when(code.load(INT, slot) < 0):
+            code.leave(Exit.NEGATIVE_SIZE)
+    length = code.load(INT, lengths)
+    array = new_array(klass.to(INT), record.element_shift, length, (site_and_dimensions >> 8).to(INT))
+    with code.when(dimensions > 1), code.each(length.like(0), length) as index:
+        inner = record.component.unsigned(LONG), site_and_dimensions - 1, lengths + layout.SLOT_SIZE
+        row = code.call("nested_arrays", LONG, *inner, convention=JAVA_CONVENTION)
+        with code.when(row.equals(0)):
+            code.finish(row)
+        store_element("L", array, index, from_word(row, REF))
+    code.finish(array.unsigned(LONG))
 
 
 def array_size(element_shift: Value, length: Value) -> Value:

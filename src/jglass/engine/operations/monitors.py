@@ -1,12 +1,22 @@
 """Thin locks. A bit of the header says that an object is locked, and its owner's list says by whom."""
 
 from jglass.areas.layout import MARK_CONTENDED, MARK_LOCKED, MARK_OFFSET, SLOT_SIZE
-from jglass.codegen.values import INT, LONG, Value
+from jglass.codegen.values import BOOL, INT, LONG, Value
 from jglass.engine.exits import Exit
 from jglass.engine.operations import Effect, JavaCode, operation
 from jglass.engine.operations.objects import address_of
 
 _REENTERED = 1
+
+
+@operation(Effect.READS, BOOL)
+def is_held(code: JavaCode, reference: Value) -> Value:
+    """Whether the running thread has locked the object."""
+    found = code.variable(code.constant(BOOL, 0))
+    with code.block() as done, code.each(code.thread.locks, code.thread.locks_top, SLOT_SIZE) as entry:
+        found.set(code.load(LONG, entry, 0, "locks").equals(reference.unsigned(LONG) << 32))
+        code.jump_if(found, done)
+    return found.get()
 
 
 @operation(Effect.LEAVES)
@@ -25,10 +35,7 @@ def monitor_enter(code: JavaCode, reference: Value) -> None:
             with code.when((mark & MARK_LOCKED).equals(0), likely=True):
                 code.store(mark | MARK_LOCKED, address, MARK_OFFSET, "object/mark")
                 record(first_entry)
-            with (
-                code.each(code.thread.locks, top, SLOT_SIZE) as held,
-                code.when(code.load(LONG, held, 0, "locks").equals(first_entry)),
-            ):
+            with code.when(is_held.lower(code, reference)):
                 record(first_entry | _REENTERED)
         code.leave(Exit.MONITOR_ENTER, reference)
 

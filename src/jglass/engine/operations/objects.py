@@ -4,7 +4,7 @@ from ctypes import Structure
 
 from jglass.areas import layout
 from jglass.codegen.ir import known
-from jglass.codegen.values import BYTE, INT, LONG, REF, SHORT, Value
+from jglass.codegen.values import BYTE, INT, LONG, REF, SHORT, Builder, Value
 from jglass.engine.operations import STACK_KINDS, Effect, JavaCode, kind_of_letter, operation
 
 STORED_KINDS = {**STACK_KINDS, "Z": BYTE, "B": BYTE, "C": SHORT, "S": SHORT}
@@ -93,6 +93,11 @@ def metadata(code: JavaCode, record: type[Structure], field: str, address: Value
 def current(code: JavaCode, record: type[Structure], field: str, address: Value) -> Value:
     """A 32-bit field of a native record that may still change."""
     return getattr(code.view(record, address), field)
+
+
+def setting(builder: Builder, field: str) -> Value:
+    """A field of the VM's state that is fixed once it has booted."""
+    return metadata(layout.StateRecord, field, builder.constant(INT, layout.STATE_ADDRESS))
 
 
 def mirror_of(klass: Value) -> Value:

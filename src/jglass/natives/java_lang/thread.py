@@ -68,10 +68,6 @@ class ThreadNatives:
         if thread := self.threads.of(this):
             self.scheduler.interrupt(thread)
 
-    @native(THREAD, "holdsLock(Ljava/lang/Object;)Z")
-    def holds_lock(self, value: Handle) -> bool:
-        return self.monitors.holds(self.scheduler.current, value)
-
     @native(THREAD, "getThreads()[Ljava/lang/Thread;", "getAllThreads()[Ljava/lang/Thread;")
     def all_threads(self) -> list[Handle]:
         return [thread.object for thread in self.threads.alive()]

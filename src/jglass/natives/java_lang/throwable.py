@@ -1,15 +1,16 @@
 """`Throwable`, `StackTraceElement` and `NullPointerException`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jglass.areas.classes import Method
-from jglass.areas.handles import Handle
+from jglass.areas.handles import Handle, WeakHandle
 from jglass.areas.string_pool import StringPool
 from jglass.engine.throwables import Throwables, frames_of
 from jglass.loading.java import Java
 from jglass.natives.registry import Natives, native
 from jglass.options import Options
 
+_MOST_EXAMPLES = 4096
 ELEMENT = "java/lang/StackTraceElement"
 
 
@@ -20,6 +21,7 @@ class ThrowableNatives:
     pool: StringPool
     options: Options
     natives: Natives
+    _examples: dict[tuple[Method, int], WeakHandle] = field(init=False, default_factory=dict)
 
     @native("java/lang/Throwable", "fillInStackTrace(I)Ljava/lang/Throwable;")
     def fill_in_stack_trace(self, this: Handle) -> Handle:
@@ -40,7 +42,21 @@ class ThrowableNatives:
             self.describe(elements[index], method, bci)
 
     def describe(self, element: Handle, method: Method, bci: int) -> Handle:
+        """Copies a finished element, since the same few frames come up again and again."""
+        kept = self._examples.get((method, bci))
+        example = kept.get() if kept else None
+        if example is None:
+            if len(self._examples) > _MOST_EXAMPLES:
+                self._examples.clear()
+            example = self._example(method, bci)
+            if method.klass.permanent:
+                self._examples[method, bci] = WeakHandle(example)
+        element.copy_fields_from(example)
+        return element
+
+    def _example(self, method: Method, bci: int) -> Handle:
         klass, module, loader = method.klass, method.klass.module, method.klass.loader.object
+        element = self.java.allocate(ELEMENT)
         texts = {
             "declaringClass": klass.java_name,
             "methodName": method.name,
@@ -48,8 +64,8 @@ class ThrowableNatives:
             "moduleName": module.name,
             "moduleVersion": module.version,
         }
-        for field, text in texts.items():
-            element[field] = None if text is None else self.pool.literal(text)
+        for name, text in texts.items():
+            element[name] = None if text is None else self.pool.literal(text)
         element["declaringClassObject"], element["lineNumber"] = klass.mirror, method.line_of(bci)
         element["classLoaderName"] = loader and loader["name"]
         return element

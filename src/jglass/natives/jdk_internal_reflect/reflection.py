@@ -8,7 +8,6 @@ from jglass.areas.handles import Handle
 from jglass.areas.throwing import JavaError, Throw
 from jglass.classfile.descriptors import kinds
 from jglass.classfile.flags import ACC_ABSTRACT
-from jglass.engine.callers import Callers
 from jglass.engine.executor import Executor
 from jglass.loading.java import Java
 from jglass.loading.members import select
@@ -27,12 +26,10 @@ class ReflectionNatives:
     java: Java
     executor: Executor
     resolver: Resolver
-    callers: Callers
 
     @native(f"{_PACKAGE}/Reflection", "getCallerClass()Ljava/lang/Class;")
-    def caller_class(self) -> Class | None:
-        """The first two frames are this native's and the asking method's."""
-        return next(self.callers.classes(skip=2), None)
+    def no_caller_class(self) -> None:
+        """The intrinsic finds the caller if there is one. A thread that native code has attached may have none."""
 
     @native(f"{_PACKAGE}/Reflection", "areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z")
     def are_nestmates(self, first: Class, second: Class) -> bool:

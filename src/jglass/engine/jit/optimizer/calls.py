@@ -296,6 +296,15 @@ class _IntrinsicFrame(Call):
 
     require = check
 
+    def calling_frame(self) -> Any:
+        self.declined.append(self.builder.suspend())
+        raise DeadEnd
+
+    def known_caller_class(self) -> Any:
+        callers = (point.scope.method for point in _callers_of(self._caller.scope))
+        method = next((method for method in callers if not method.passes_call_on), None)
+        return self.builder.constant_class(method.owner) if method else None
+
     def site(self) -> Any:
         return self._caller.site()
 

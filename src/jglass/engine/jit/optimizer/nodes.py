@@ -13,6 +13,7 @@ from jglass.engine.interpreter.handlers import call_slot_entry
 from jglass.engine.interpreter.routine import from_slots, slots_taken, to_slots
 from jglass.engine.jit.optimizer.graph import VOID
 from jglass.engine.operations import JAVA_CONVENTION, Effect, from_word, kind_given, operation, to_word
+from jglass.engine.operations.allocation import new_multi_array
 from jglass.engine.operations.objects import class_of
 
 if TYPE_CHECKING:
@@ -158,7 +159,7 @@ def poll(code: UnitCode) -> None:
 def multi_array(code: UnitCode, klass: Value, site_and_dimensions: Value, *lengths: Value) -> Value:
     for index, length in enumerate(lengths, 1):
         code.store(to_word(length), code.frame, index * SLOT_SIZE)
-    return from_word(code.leave(Exit.NEW_MULTI_ARRAY, klass, site_and_dimensions, code.frame + SLOT_SIZE), REF)
+    return new_multi_array.lower(code, klass, site_and_dimensions, code.frame + SLOT_SIZE)
 
 
 @operation(Effect.WRITES)

@@ -210,6 +210,7 @@ class RemoteMethod:
         self.owner = vm.klass(record.klass)
         self.key = f"{self.owner.name}.{name}{descriptor}"
         self.is_static = bool(record.flags & layout.METHOD_STATIC)
+        self.passes_call_on = bool(record.flags & layout.METHOD_PASSES_CALL_ON)
         self.is_synchronized = bool(record.flags & layout.METHOD_SYNCHRONIZED)
         self.declaration = self.owner.methods.get((name, descriptor))
         self.code = self.declaration.code if self.declaration and not record.flags & layout.METHOD_NATIVE else None

@@ -1,0 +1,48 @@
+// flags: -Xmx32m
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+
+/** The natives that have a fast path, called often enough to be compiled, with their slow cases mixed in. */
+public class HotNatives {
+    static class Custom extends RuntimeException {
+        static Custom make() { return new Custom(); }
+        @Override public synchronized Throwable fillInStackTrace() { return super.fillInStackTrace(); }
+    }
+
+    static class Maker {
+        final Custom made = new Custom();
+        static Class<?> caller() { return MethodHandles.lookup().lookupClass(); }
+        private static int secret() { return 1; }
+    }
+
+    static final Object FIRST = new Object(), SECOND = new Object();
+
+    static String turn(int turn, Method secret) throws Exception {
+        StringBuilder out = new StringBuilder();
+        out.append(Custom.make().getStackTrace()[0]).append(new Maker().made.getStackTrace()[0]).append(new Error().getStackTrace().length);
+        out.append(Maker.caller()).append(MethodHandles.lookup().lookupClass()).append(secret.invoke(null));
+        String wide = "\u4e16" + turn % 3, narrow = "\u0016N" + turn % 3 + "\0";
+        out.append(wide.intern() == ("\u4e16" + turn % 3).intern()).append(narrow.intern().length()).append(("lit" + "eral".substring(0)).intern() == "literal");
+        out.append(Thread.holdsLock(FIRST));
+        synchronized (FIRST) {
+            out.append(Thread.holdsLock(FIRST)).append(Thread.holdsLock(SECOND));
+            synchronized (SECOND) { FIRST.notify(); SECOND.notifyAll(); }
+            try { SECOND.notify(); } catch (IllegalMonitorStateException e) { out.append("unowned"); }
+        }
+        out.append(Thread.holdsLock(FIRST));
+        out.append(Arrays.deepToString(new long[turn % 3][2][turn % 2][])).append(Arrays.deepToString(new char[2][0][5]));
+        try { out.append(new int[turn % 2][turn % 5 - 1].length); } catch (NegativeArraySizeException e) { out.append(e.getMessage()); }
+        Object array = turn % 4 == 0 ? new int[2] : new String[2];
+        try { Array.set(array, turn % 3, turn % 5 == 0 ? (Object) 1 : "s"); out.append(Array.get(array, 0)); } catch (RuntimeException e) { out.append(e.getClass()); }
+        return out.toString();
+    }
+
+    public static void main(String[] args) throws Exception {
+        Method secret = Maker.class.getDeclaredMethod("secret");
+        int sum = 0;
+        for (int turn = 0; turn < 3_000; turn++) sum = sum * 31 + turn(turn, secret).hashCode();
+        System.out.println(turn(7, secret) + "\n" + sum);
+    }
+}
