@@ -130,7 +130,7 @@ def current_thread(call: Call) -> Value:
 
 @intrinsic("java/lang/Thread", "scopedValueCache()[Ljava/lang/Object;", static=True)
 def scoped_value_cache(call: Call) -> Value:
-    offset = metadata(StateRecord, "scoped_cache_offset", call.constant(layout.STATE_ADDRESS))
+    offset = setting(call.builder, "scoped_cache_offset")
     return load_field("L", current_thread(call), offset)
 
 
