@@ -36,7 +36,7 @@ Stub = Callable[[int], int]
 declared: dict[str, Callable[..., Any]] = {}
 """By `class.name(descriptor)`."""
 
-_SETUP = frozenset(("registerNatives()V", "initIDs()V", "initNative()V"))
+SETUP = frozenset(("registerNatives()V", "initIDs()V", "initNative()V"))
 """With these HotSpot's C code caches method and field ids, for which Python has no need."""
 _CONVERTERS: dict[Any, Callable[[Handle], Any]] = {
     str: text_of,
@@ -114,7 +114,7 @@ class Natives:
         signature = method.name + method.descriptor
         stub: Stub | None = None
         if method.klass.loader.permanent and (method.klass.source or "").startswith("jrt:"):
-            if signature in _SETUP and f"{method.klass.name}.{signature}" not in declared:
+            if signature in SETUP and f"{method.klass.name}.{signature}" not in declared:
                 stub = _nothing
             elif function := find_native(method.klass.name, signature):
                 stub = self._stub(method, function)

@@ -1,0 +1,52 @@
+"""The natives that the conformance programs cannot reach, because they are not the same in every JDK."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests import dependencies, harness
+from tests.classfile.assembler import ClassBuilder
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+@pytest.mark.parametrize("mode", ["interpreted", "compiled"])
+def test_security_manager_and_stopped_threads(mode):
+    harness.assert_agrees(PROGRAMS / "Privileges.java", *harness.MODES[mode])
+
+
+@pytest.mark.parametrize("version", [21, 25], ids="jdk{}".format)
+def test_virtual_threads_scoped_values_and_instance_main(version, tmp_path):
+    source = Path(__file__).with_name("newer") / "Virtual.java"
+    javac = [dependencies.jdk(version).javac, "-J-XX:TieredStopAtLevel=1", "--enable-preview", "--release", version]
+    assert harness.run_command([*javac, "-d", tmp_path, source]).status == 0
+    # A budget that would not hold a tenth as many platform threads.
+    arguments = ["--enable-preview", "-Xmx64m", "-cp", tmp_path, "Virtual"]
+    actual = harness.jglass("--process-memory", "256m", *arguments, version=version)
+    assert actual[:2] == (harness.hotspot(*arguments, version=version).stdout, 0), actual.stderr
+
+
+def test_boot_loader_reads_patches_and_its_appended_path(tmp_path):
+    def class_with_field(name):
+        return ClassBuilder(name).field("fromThePath").build()
+
+    for name in ("java/util/Stack", "java/added/Fresh"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / f"{name}.class").write_bytes(class_with_field(name))
+    (tmp_path / "java/added/note.txt").write_text("patched")
+    with zipfile.ZipFile(jar := tmp_path / "extra.jar", "w") as archive:
+        archive.writestr("extra/Appended.class", class_with_field("extra/Appended"))
+        archive.writestr("extra/note.txt", "appended")
+    arguments = [f"--patch-module=java.base={tmp_path}", "--add-opens=java.base/java.added=ALL-UNNAMED"]
+    arguments += [f"-Xbootclasspath/a:{jar}", "-cp", harness.compile_folder(PROGRAMS), "BootPaths"]
+    arguments += ["java.util.Stack", "java.added.Fresh", "extra.Appended"]
+    wanted = harness.hotspot(*arguments)
+    assert wanted.stdout.count("fromThePath") == 3
+    assert harness.jglass(*arguments)[:2] == wanted[:2]
+
+
+def test_what_is_unsupported_is_named():
+    colours, recording = harness.jglass("-cp", harness.compile_folder(PROGRAMS), "Missing").stdout.splitlines()
+    assert "jglass does not support AWT" in colours
+    assert "Flight Recorder" in recording
