@@ -90,6 +90,7 @@ def compile_folder(folder, class_path=""):
         "-d",
         classes,
     ]
+    options += {flag for file in programs(folder) for flag in _flags_of(file) if flag.startswith("--add-exports=")}
     outcome = run_command([dependencies.jdk(17).javac, *options, *sorted(folder.glob("*.java"))], time_limit=600)
     assert outcome.status == 0, outcome.stderr
     return classes
@@ -100,9 +101,12 @@ def programs(folder):
     return [file for file in sorted(folder.glob("*.java")) if file.read_bytes().startswith(b"// flags:")]
 
 
+def _flags_of(program):
+    return shlex.split(program.read_text(encoding="utf-8").partition("\n")[0].removeprefix("// flags:"))
+
+
 def launch_arguments(program):
-    first_line = program.read_text(encoding="utf-8").partition("\n")[0]
-    return [*shlex.split(first_line.removeprefix("// flags:")), "-cp", compile_folder(program.parent), program.stem]
+    return [*_flags_of(program), "-cp", compile_folder(program.parent), program.stem]
 
 
 @functools.cache

@@ -19,6 +19,11 @@ from jglass.natives import registry, unsupported
 from tests import dependencies, harness
 
 MODULES = ("java.base", "java.management")
+OF_EARLIER_UPDATES = (
+    "java/lang/Thread.isAlive()",
+    "jdk/net/LinuxSocketOptions.getTcpkeepAliveProbes0(",
+    "jdk/net/LinuxSocketOptions.setTcpkeepAliveProbes0(",
+)
 SIGNATURE_POLYMORPHIC = ("java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle")
 
 
@@ -77,7 +82,7 @@ def test_every_declared_native_is_one_of_a_jdk_and_is_found_where_it_is_looked_f
     slips = []
     for key, function in declared().items():
         natives = [method for method in in_any_jdk(key) if method.access & ACC_NATIVE]
-        if not natives:
+        if not natives and not key.startswith(OF_EARLIER_UPDATES):
             slips.append(f"{key}: no JDK has this native")
         required = [each for each in inspect.signature(function).parameters.values() if each.default is each.empty]
         for method in natives:

@@ -113,6 +113,7 @@ class Method:
             (layout.METHOD_HIDDEN if hidden else 0)
             | (layout.METHOD_NATIVE if self.access & (flags.ACC_NATIVE | flags.ACC_ABSTRACT) else 0)
             | (layout.METHOD_SYNCHRONIZED if self.access & flags.ACC_SYNCHRONIZED else 0)
+            | (layout.METHOD_STAYS_INTERPRETED if self.name == "executePrivileged" and not klass.loader.number else 0)
             | (layout.METHOD_STATIC if is_static else 0)
             | _FLAGS_BY_NAME.get(self.name, 0)
             | (layout.METHOD_PASSES_CALL_ON if self._passes_call_on(hidden) else 0)

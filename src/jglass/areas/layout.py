@@ -143,6 +143,8 @@ METHOD_CONSTRUCTOR = 16
 METHOD_FILLS_TRACE = 32
 METHOD_PASSES_CALL_ON = 64
 """It belongs to reflection or method handles, so it is nobody's caller."""
+METHOD_STAYS_INTERPRETED = 128
+"""A native reads its locals."""
 
 FRAME_INTERPRETED, FRAME_COMPILED = 1, 2
 CELL_SIZE = 8

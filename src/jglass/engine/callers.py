@@ -26,8 +26,3 @@ class Callers:
                 method = methods_by_address[address]
                 if not method.record.flags & METHOD_PASSES_CALL_ON:
                     yield method.klass
-
-
-def is_read_from_the_stack(method: Method) -> bool:
-    """A native reads this method's locals, so it must stay interpreted."""
-    return method.name == "executePrivileged" and method.klass.name == "java/security/AccessController"

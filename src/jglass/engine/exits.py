@@ -1,8 +1,9 @@
 """The reasons for which generated code leaves for Python, with the details that each passes."""
 
-from enum import IntEnum
+from enum import IntEnum, unique
 
 
+@unique
 class Exit(IntEnum):
     RETURNED = 0  # the result
     NATIVE = 1
@@ -28,4 +29,4 @@ class Exit(IntEnum):
     NEGATIVE_SIZE = 18  # the size
     BAD_CAST = 19  # the object, the class
     BAD_STORE = 20  # the object
-    BAD_RECEIVER = 21  # the object, the interface
+    BAD_RECEIVER = 22  # the object, the interface

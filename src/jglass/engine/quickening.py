@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from jglass.areas.classes import Class, Method
-from jglass.areas.layout import CELL_SIZE
+from jglass.areas.layout import CELL_SIZE, SHAPE_MIRROR
 from jglass.areas.sites import Sites
 from jglass.areas.throwing import Throw
 from jglass.classfile import flags
@@ -107,6 +107,8 @@ class Quickener:
         if opcode == Op.NEW:
             if klass.access & (flags.ACC_ABSTRACT | flags.ACC_INTERFACE):
                 raise Throw("InstantiationError", klass.java_name)
+            if klass.record.shape == SHAPE_MIRROR:
+                raise Throw("IllegalAccessError", klass.java_name)
             return "new", (klass.address, site), klass
         if opcode == Op.ANEWARRAY:
             klass = self.loaders.array_of(klass)

@@ -128,7 +128,8 @@ class ClassCreator:
         mirror["<class>"], mirror["<size>"], mirror["<static references>"] = klass.address, size, references
         u32[klass.mirror.slot] = mirror.reference
         mirror["classLoader"] = klass.loader.object
-        mirror["module"] = klass.module.object
+        if klass.loader.number or klass.loader.modules:  # Until `java.base` is defined, the library expects null.
+            mirror["module"] = klass.module.object
         if klass.component:
             mirror["componentType"] = klass.component.mirror
         # Later libraries keep in fields what JDK 17 asks the VM for.

@@ -14,6 +14,7 @@ _FEATURES = {
     "the foreign linker": (
         "jdk/internal/foreign/abi/",
         "jdk/internal/invoke/",
+        "jdk/internal/loader/RawNativeLibraries.",
         "java/lang/invoke/MethodHandle.linkToN",
     ),
     "continuations": (

@@ -21,7 +21,7 @@ public class Constraints {
     public static class Inherits extends Base implements Taker, Runnable { public void run() { new Token(); ((Taker) this).take(null); } }
     public static class LooksUp implements Runnable {
         public void run() {
-            try { MethodHandles.lookup().findStatic(Api.class, "make", MethodType.methodType(Token.class)); }
+            try { MethodHandles.lookup().findStaticGetter(Api.class, "shared", Token.class); }
             catch (ReflectiveOperationException e) { throw (LinkageError) e.getCause(); }
         }
     }

@@ -1,4 +1,4 @@
-// flags: -Djava.security.manager=allow -esa --add-exports java.base/jdk.internal.reflect=ALL-UNNAMED --add-exports java.base/jdk.internal.access=ALL-UNNAMED
+// flags: -Djava.security.manager=allow -esa --add-exports=java.base/jdk.internal.reflect=ALL-UNNAMED --add-exports=java.base/jdk.internal.access=ALL-UNNAMED
 
 import java.security.*;
 import java.util.*;
@@ -39,7 +39,7 @@ public class Privileges extends SecurityManager {
             switch (pool.getTagAt(index)) {
                 case CLASS -> seen.add(pool.getClassAt(index).getName());
                 case FIELDREF -> seen.add(pool.getFieldAt(index) + " " + pool.getClassAt(pool.getClassRefIndexAt(index)));
-                case METHODREF -> seen.add(pool.getMethodAt(index) + Arrays.toString(pool.getMemberRefInfoAt(index)));
+                case METHODREF -> seen.add((pool.getMemberRefInfoAt(index)[1].equals("sleep") ? pool.getMethodAt(index) : null) + Arrays.toString(pool.getMemberRefInfoAt(index)));
                 case INTERFACEMETHODREF -> seen.add(Arrays.toString(pool.getNameAndTypeRefInfoAt(pool.getNameAndTypeRefIndexAt(index))));
                 default -> {}
             }

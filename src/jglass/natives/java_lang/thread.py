@@ -68,7 +68,7 @@ class ThreadNatives:
         if thread := self.threads.of(this):
             self.scheduler.interrupt(thread)
 
-    @native(THREAD, "getThreads()[Ljava/lang/Thread;", "getAllThreads()[Ljava/lang/Thread;")
+    @native(THREAD, "getThreads()[Ljava/lang/Thread;")
     def all_threads(self) -> list[Handle]:
         return [thread.object for thread in self.threads.alive()]
 

@@ -8,7 +8,6 @@ from jglass.areas.handles import Handle
 from jglass.areas.layout import SLOT_SIZE
 from jglass.areas.state import running
 from jglass.areas.walker import Walker
-from jglass.engine.callers import is_read_from_the_stack
 from jglass.engine.words import SLOT_READERS
 from jglass.natives.reflected import Reflected
 from jglass.natives.registry import native
@@ -33,7 +32,7 @@ class AccessControllerNatives:
         for address, frame in zip(rows[::3], rows[2::3], strict=True):
             method = methods_by_address[address]
             mirror: Handle = method.klass.mirror
-            if privileged := is_read_from_the_stack(method):
+            if privileged := method.name == "executePrivileged" and method.klass.name == CONTROLLER:
                 _action, given, mirror = (_reference_local(method, frame, index) for index in range(3))
             domain = mirror["protectionDomain"]
             if domain and domain not in domains:

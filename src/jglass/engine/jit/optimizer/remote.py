@@ -213,7 +213,8 @@ class RemoteMethod:
         self.passes_call_on = bool(record.flags & layout.METHOD_PASSES_CALL_ON)
         self.is_synchronized = bool(record.flags & layout.METHOD_SYNCHRONIZED)
         self.declaration = self.owner.methods.get((name, descriptor))
-        self.code = self.declaration.code if self.declaration and not record.flags & layout.METHOD_NATIVE else None
+        is_opaque = record.flags & (layout.METHOD_NATIVE | layout.METHOD_STAYS_INTERPRETED)
+        self.code = self.declaration.code if self.declaration and not is_opaque else None
         self.compiled_size = 0
         """How many nodes its own unit had."""
         self._fields: dict[int, RemoteField | None] = {}
