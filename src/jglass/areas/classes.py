@@ -90,12 +90,12 @@ class Field:
 class Method:
     """Made when it is first looked up, since most methods never are."""
 
-    __slots__ = ("access", "address", "descriptor", "index", "info", "klass", "name", "record")
+    __slots__ = ("access", "address", "descriptor", "index", "info", "is_static", "klass", "name", "record")
 
     def __init__(self, klass: Class, info: model.Method, index: int) -> None:
         self.klass, self.info, self.index = klass, info, index
         self.name, self.descriptor, self.access = info.name, info.descriptor, info.access
-        is_static = self.is_static
+        self.is_static = is_static = bool(self.access & flags.ACC_STATIC)
         letters = ("" if is_static else "L") + kinds(self.descriptor)[0].translate(_REGISTER_KINDS)
         self.address = klass.store(bytes(sizeof(MethodRecord)) + letters.encode() + b"\0")
         methods_by_address[self.address] = self
@@ -129,10 +129,6 @@ class Method:
 
     def __repr__(self) -> str:
         return f"{self.klass.name}.{self.name}{self.descriptor}"
-
-    @property
-    def is_static(self) -> bool:
-        return bool(self.access & flags.ACC_STATIC)
 
     def line_of(self, bci: int) -> int:
         """As `StackTraceElement` has it: -1 if unknown, -2 in a native method."""
@@ -185,6 +181,8 @@ class Class:
         self.has_finalizer = False
         self.resolved: dict[int, Any] = {}
         """The runtime constant pool: what each entry that has been used resolved to, or its error."""
+        self.quickened: dict[int, Any] = {}
+        """What the engine made of each opcode and index, for the next instruction that has the same."""
         self.failure: Any = None
         """Why the class could not be linked or initialised."""
 

@@ -103,33 +103,39 @@ class Handle:
     def reference(self) -> int:
         return u32[self.slot]
 
+    # Natives spend most of their time in these few methods, so they do not call `address_of` and `class_of`.
+
     @property
     def address(self) -> int:
-        return address_of(u32[self.slot])
+        reference = u32[self.slot]
+        return (u32[reference << 1] if access.through_handles else reference) << 3
 
     @property
     def klass(self) -> Class:
-        return class_of(u32[self.slot])
+        return classes_by_address[u32[(u32[self.slot] << 1) + (1 if access.through_handles else 2)]]
 
     @property
     def length(self) -> int:
-        return u32[(address_of(u32[self.slot]) >> 2) + 3]
+        return u32[(self.address >> 2) + 3]
 
     def __getitem__(self, key: str | int) -> Any:
-        return read(*self._locate(key))
+        if type(key) is str:
+            field = self.klass.instance_fields[key]
+            return read(self.address + field.offset, field.kind)
+        return read(*self._element(key))
 
     def __setitem__(self, key: str | int, value: Any) -> None:
-        write(*self._locate(key), value)
+        if type(key) is str:
+            field = self.klass.instance_fields[key]
+            write(self.address + field.offset, field.kind, value)
+        else:
+            write(*self._element(key), value)
 
-    def _locate(self, key: str | int) -> tuple[int, str]:
-        reference = u32[self.slot]
-        klass, address = class_of(reference), address_of(reference)
-        if isinstance(key, str):
-            field = klass.instance_fields[key]
-            return address + field.offset, field.kind
-        if not 0 <= key < u32[(address >> 2) + 3]:
-            raise IndexError(key)
-        return address + ELEMENTS_OFFSET + (key << klass.record.element_shift), klass.element_kind
+    def _element(self, index: Any) -> tuple[int, str]:
+        klass, address = self.klass, self.address
+        if not 0 <= index < u32[(address >> 2) + 3]:
+            raise IndexError(index)
+        return address + ELEMENTS_OFFSET + (index << klass.record.element_shift), klass.element_kind
 
     def elements(self) -> memoryview[Any]:
         """A primitive array's elements, in place."""
@@ -140,7 +146,7 @@ class Handle:
     def bytes(self) -> memoryview:
         """A primitive array's bytes, in place."""
         start = self.address + ELEMENTS_OFFSET
-        return u8[start : start + (self.length << self.klass.record.element_shift)]
+        return u8[start : start + (u32[(start >> 2) - 1] << self.klass.record.element_shift)]
 
     def copy_fields_from(self, other: Handle) -> None:
         """Both are small instances of one class."""

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 from jglass.areas import layout
 from jglass.areas.classes import Class
-from jglass.areas.handles import Handle, access
+from jglass.areas.handles import Handle, access, address_of
 from jglass.areas.protocols import Collector
 from jglass.areas.state import running, state
 from jglass.areas.throwing import AreaFull, Throw
-from jglass.codegen.memory import align, u32, u64
+from jglass.codegen.memory import align, u8, u32, u64
 
 LATIN1, UTF16 = 0, 1
 
@@ -88,8 +88,10 @@ def _byte_array_size(data: bytes) -> int:
 
 
 def text_of(string: Handle) -> str:
-    data = string["value"].bytes()
-    return str(data, "utf-16-le", "surrogatepass") if string["coder"] == UTF16 else str(data, "latin-1")
+    address = string.address
+    start = address_of(u32[(address + state.string_value_offset) >> 2]) + layout.ELEMENTS_OFFSET
+    data = u8[start : start + u32[(start >> 2) - 1]]
+    return str(data, "utf-16-le", "surrogatepass") if u8[address + state.string_coder_offset] else str(data, "latin-1")
 
 
 def _describe(klass: Class, length: int) -> str:

@@ -208,7 +208,16 @@ class Code(Attributed):
 
 
 class ClassFile(Declaration):
-    __slots__ = ("_bootstrap_methods", "fields", "interface_names", "major", "methods", "minor", "super_name")
+    __slots__ = (
+        "_bootstrap_methods",
+        "_source_file",
+        "fields",
+        "interface_names",
+        "major",
+        "methods",
+        "minor",
+        "super_name",
+    )
 
     def __init__(
         self,
@@ -240,7 +249,11 @@ class ClassFile(Declaration):
 
     @property
     def source_file(self) -> str | None:
-        return self._text("SourceFile")
+        try:
+            return self._source_file
+        except AttributeError:
+            self._source_file: str | None = self._text("SourceFile")
+            return self._source_file
 
     @property
     def bootstrap_methods(self) -> list[tuple[int, tuple[int, ...]]]:

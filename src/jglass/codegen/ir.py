@@ -221,8 +221,9 @@ class Code:
     def _access(self, alias: str | None) -> str:
         return f", align 1, !tbaa {self.module.alias_class(alias)}" if alias else ", align 1"
 
-    def fill(self, address: Value, byte: int, size: Value, alias: str | None = None) -> None:
-        filler, is_volatile = self.constant(BYTE, byte), self.constant(BOOL, 0)
+    def fill(self, address: Value, byte: Value | int, size: Value, alias: str | None = None) -> None:
+        filler = byte.to(BYTE) if isinstance(byte, Value) else self.constant(BYTE, byte)
+        is_volatile = self.constant(BOOL, 0)
         self.call("llvm.memset.p0.i64", None, self.pointer(address), filler, size, is_volatile)
         self._classify(alias)
 

@@ -18,6 +18,11 @@ from jglass.loading.resolution import is_polymorphic
 _WORD = 0xFFFFFFFF
 _LOCAL_SLOTS = (1, 2, 1, 2, 1)
 """For the five typed loads or stores, in the order of their opcodes."""
+_LOCAL_ACCESSES = {
+    first + offset: f"{name}{slots}"
+    for first, name in ((Op.ILOAD, "load"), (Op.ISTORE, "store"))
+    for offset, slots in enumerate(_LOCAL_SLOTS)
+}
 _NUMBERS = {
     constants.CONSTANT_INTEGER: "I",
     constants.CONSTANT_FLOAT: "F",
@@ -59,6 +64,8 @@ class Decoder:
         self._simple: list[tuple[int, int] | None] = [None] * 256
         for opcode, (name, operand) in _one_byte_forms().items():
             self._simple[opcode] = symbols[name], operand
+        self._indexed = {opcode: symbols[f"{name}.2"] for opcode, name in _LOCAL_ACCESSES.items()}
+        self._branches = {op: (symbols[_NAMES[op]], symbols[f"{_NAMES[op]}.back"]) for op in map(int, _BRANCHES)}
 
     def link(self, method: Method) -> None:
         record, symbols, code = method.record, self._symbols, method.info.code
@@ -86,7 +93,7 @@ class Decoder:
     def _decode(self, method: Method, code: Code, start: int, suffix: str) -> "array[int]":
         bytecode, simple, symbols = code.bytecode, self._simple, self._symbols
         words = [0] * (2 * len(bytecode))
-        resolve = symbols["resolve"]
+        resolve, indexed, branches = symbols["resolve"], self._indexed, self._branches
         bci, end = 0, len(bytecode)
         while bci < end:
             opcode = bytecode[bci]
@@ -95,6 +102,13 @@ class Decoder:
                 bci += 1
             elif opcode in _RESOLVED_LATER:
                 words[2 * bci] = resolve
+                bci += LENGTHS[opcode]
+            elif handler := indexed.get(opcode):
+                words[2 * bci], words[2 * bci + 1] = handler, bytecode[bci + 1]
+                bci += 2
+            elif handlers := branches.get(opcode):
+                target = branch_target(bytecode, bci)
+                words[2 * bci], words[2 * bci + 1] = handlers[target <= bci], start + CELL_SIZE * target
                 bci += LENGTHS[opcode]
             else:
                 length = LENGTHS[opcode] or length_at(bytecode, bci)
@@ -107,9 +121,6 @@ class Decoder:
 def _instruction(method: Method, bytecode: bytes, bci: int, length: int, start: int, suffix: str) -> tuple:
     """Its name, and then its words from `cells.OPERAND` on."""
     opcode = bytecode[bci]
-    if opcode in _BRANCHES:
-        target = branch_target(bytecode, bci)
-        return _NAMES[opcode] + (".back" if target <= bci else ""), start + CELL_SIZE * target
     if Op.IRETURN <= opcode <= Op.RETURN:
         narrows = opcode == Op.IRETURN and method.klass.loader.number
         return (f"return.{kinds(method.descriptor)[1] if narrows else 'IJFDLV'[opcode - Op.IRETURN]}{suffix}",)
@@ -122,10 +133,8 @@ def _instruction(method: Method, bytecode: bytes, bci: int, length: int, start: 
         opcode, index = bytecode[bci + 1], bytecode[bci + 2] << 8 | bytecode[bci + 3]
     else:
         index = bytecode[bci + 1]
-    if Op.ILOAD <= opcode <= Op.ALOAD:
-        return f"load{_LOCAL_SLOTS[opcode - Op.ILOAD]}.{length}", index
-    if Op.ISTORE <= opcode <= Op.ASTORE:
-        return f"store{_LOCAL_SLOTS[opcode - Op.ISTORE]}.{length}", index
+    if opcode in _LOCAL_ACCESSES:
+        return f"{_LOCAL_ACCESSES[opcode]}.{length}", index
     if opcode == Op.IINC:
         return (
             f"iinc.{length}",

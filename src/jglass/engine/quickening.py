@@ -29,6 +29,10 @@ _FIELD_OPCODES = {
     Op.GETFIELD: "getfield",
     Op.PUTFIELD: "putfield",
 }
+_CALLS = frozenset(range(Op.INVOKEVIRTUAL, Op.INVOKEDYNAMIC + 1))
+_HAVE_SITES = frozenset((*_CALLS, Op.NEW, Op.NEWARRAY, Op.ANEWARRAY, Op.MULTIANEWARRAY))
+_PARTICULAR = frozenset((Op.INVOKEDYNAMIC, Op.MULTIANEWARRAY, Op.PUTFIELD, Op.PUTSTATIC))
+"""What these become depends on more than their index: on the call site, the dimensions or the method that writes."""
 _COMPUTATIONAL = str.maketrans("ZBCS", "IIII")
 
 
@@ -43,24 +47,37 @@ class Quickener:
     def quicken(self, method: Method, bci: int) -> None:
         code = method.info.code
         assert code is not None
-        opcode = code.bytecode[bci]
-        index = int.from_bytes(code.bytecode[bci + 1 : bci + min(LENGTHS[opcode], 3)])
-        if opcode in _FIELD_OPCODES:
-            name, words, needed = self._field(method, opcode, index)
-        elif Op.INVOKEVIRTUAL <= opcode <= Op.INVOKEDYNAMIC:
-            name, words, needed = self._call(method, bci, opcode, index)
-        elif opcode <= Op.LDC2_W:
-            name, words, needed = self._constant(method.klass, LENGTHS[opcode], index)
-        else:
-            name, words, needed = self._typed(method, bci, code.bytecode, index)
-        first = (method.record.code + CELL_SIZE * bci) >> 2
-        for place, word in enumerate(words, first + cells.OPERAND):
+        bytecode, cache = code.bytecode, method.klass.quickened
+        opcode, length = bytecode[bci], LENGTHS[bytecode[bci]]
+        index = bytecode[bci + 1] if length == 2 else bytecode[bci + 1] << 8 | bytecode[bci + 2]
+        key = opcode << 16 | index
+        quickened = cache.get(key)
+        if quickened is None:
+            quickened = self._resolve(method, bci, bytecode, index)
+            if opcode not in _PARTICULAR:
+                cache[key] = quickened
+        name, words, needed = quickened
+        place = first = (method.record.code + CELL_SIZE * bci) >> 2
+        for word in words:
+            place += 1
             u32[place] = word
+        if method.klass.is_application and opcode in _HAVE_SITES:
+            u32[first + cells.SITE] |= self.sites.number_at(method, bci) << 8
         if needed and not needed.is_initialized:
             u32[first + cells.UNINITIALIZED_CLASS] = needed.address
             u32[first + cells.GUARDED_HANDLER] = self.symbols[name]
             name = "initialize"
         u32[first] = self.symbols[name]
+
+    def _resolve(self, method: Method, bci: int, bytecode: bytes, index: int) -> Quickened:
+        opcode = bytecode[bci]
+        if opcode in _FIELD_OPCODES:
+            return self._field(method, opcode, index)
+        if opcode in _CALLS:
+            return self._call(method, bci, opcode, index)
+        if opcode <= Op.LDC2_W:
+            return self._constant(method.klass, LENGTHS[opcode], index)
+        return self._typed(method, bci, bytecode, index)
 
     def _field(self, method: Method, opcode: int, index: int) -> Quickened:
         klass = method.klass
@@ -101,18 +118,17 @@ class Quickener:
             klass = self.resolver.class_at(method.klass, index)
         if opcode in (Op.CHECKCAST, Op.INSTANCEOF):
             return "checkcast" if opcode == Op.CHECKCAST else "instanceof", (klass.address,), None
-        site = self.sites.number_at(method, bci) << 8
         if opcode == Op.MULTIANEWARRAY:
-            return "multianewarray", (klass.address, site | bytecode[bci + 3]), None
+            return "multianewarray", (klass.address, bytecode[bci + 3]), None
         if opcode == Op.NEW:
             if klass.access & (flags.ACC_ABSTRACT | flags.ACC_INTERFACE):
                 raise Throw("InstantiationError", klass.java_name)
             if klass.record.shape == SHAPE_MIRROR:
                 raise Throw("IllegalAccessError", klass.java_name)
-            return "new", (klass.address, site), klass
+            return "new", (klass.address, 0), klass
         if opcode == Op.ANEWARRAY:
             klass = self.loaders.array_of(klass)
-        return f"newarray.{LENGTHS[opcode]}", (klass.address, site), None
+        return f"newarray.{LENGTHS[opcode]}", (klass.address, 0), None
 
     def _call(self, caller: Method, bci: int, opcode: int, index: int) -> Quickened:
         klass, pool = caller.klass, caller.info.pool
@@ -140,7 +156,7 @@ class Quickener:
             if how == "direct" and opcode == Op.INVOKEINTERFACE:
                 how, extra = "checked", (self.resolver.class_at(klass, pool.member(index)[0]).address,)
         result = kinds(target.descriptor)[1].translate(_COMPUTATIONAL)
-        words = target.address, self.sites.number_at(caller, bci) << 8 | target.record.argument_slots, *extra
+        words = target.address, target.record.argument_slots, *extra
         return f"invoke.{how}.{result}.{LENGTHS[opcode]}", words, target.klass if how == "static" else None
 
 

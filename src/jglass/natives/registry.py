@@ -137,11 +137,24 @@ class Natives:
             offset += SLOT_SIZE * (2 if letter in "JD" else 1)
         result_type, convert = parse_method(method.descriptor)[1], self._java.value
 
-        def call(arguments: int) -> int:
-            value = bound(*[read(arguments + offset) for read, offset in plan])
+        def finish(value: Any) -> int:
             return to_word(convert(value, result_type) if result == "L" else value, result)
 
-        return call
+        return _call_with(plan, bound, _nothing if result == "V" else finish)
+
+
+def _call_with(plan: list[tuple[Callable[[int], Any], int]], function: Callable[..., Any], finish: Stub) -> Stub:
+    """Building a list of the arguments takes longer than most natives do, so the short cases are spelt out."""
+    match plan:
+        case []:
+            return lambda at: finish(function())
+        case [(first, _)]:
+            return lambda at: finish(function(first(at)))
+        case [(first, _), (second, two)]:
+            return lambda at: finish(function(first(at), second(at + two)))
+        case [(first, _), (second, two), (third, three)]:
+            return lambda at: finish(function(first(at), second(at + two), third(at + three)))
+    return lambda at: finish(function(*[read(at + offset) for read, offset in plan]))
 
 
 def _nothing(arguments: int) -> int:

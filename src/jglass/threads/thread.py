@@ -81,9 +81,5 @@ class JavaThread:
 
 def thread_fields(thread: Handle) -> Handle | None:
     """Where a thread's status, priority and stack size are. From JDK 21 on, they are in a holder."""
-    return thread if "java/lang/Thread$FieldHolder" not in _holder_type(thread) else thread["holder"]
-
-
-def _holder_type(thread: Handle) -> str:
     field = thread.klass.instance_fields.get("holder")
-    return field.descriptor if field else ""
+    return thread["holder"] if field and field.klass.name == "java/lang/Thread" else thread

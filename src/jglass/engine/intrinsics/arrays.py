@@ -160,6 +160,16 @@ def copy_memory(call: Call, unsafe: Value, source: Value, start: Value, target: 
     move_memory(source, start, target, at, size)
 
 
+@intrinsic(UNSAFE, f"setMemory0({OBJECT}JJB)V")
+def set_memory(call: Call, unsafe: Value, holder: Value, start: Value, size: Value, byte: Value) -> None:
+    fill_memory(holder, start, size, byte)
+
+
+@operation(Effect.WRITES)
+def fill_memory(code: JavaCode, holder: Value, start: Value, size: Value, byte: Value) -> None:
+    code.fill(base_of(code, holder) + start, byte, size)
+
+
 @operation(Effect.WRITES)
 def move_memory(code: JavaCode, source: Value, start: Value, target: Value, at: Value, size: Value) -> None:
     code.move(base_of(code, target) + at, base_of(code, source) + start, size)

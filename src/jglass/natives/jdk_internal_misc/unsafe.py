@@ -1,6 +1,5 @@
 """`Unsafe`: offsets, parking and classes. Its loads and stores are intrinsics."""
 
-import ctypes
 import os
 from array import array
 from dataclasses import dataclass
@@ -113,10 +112,6 @@ class UnsafeNatives:
     @native(UNSAFE, "throwException(Ljava/lang/Throwable;)V")
     def throw_exception(self, this: Handle, throwable: Handle) -> None:
         raise Thrown(throwable)
-
-    @native(UNSAFE, "setMemory0(Ljava/lang/Object;JJB)V")
-    def set_memory(self, this: Handle, base: Handle | None, offset: int, size: int, value: int) -> None:
-        ctypes.memset(_address(base, offset), value, size)
 
     @native(UNSAFE, f"copySwapMemory0({_COPY}J)V")
     def copy_swap_memory(
