@@ -19,8 +19,12 @@ SITE = 2
 
 TAKEN, NOT_TAKEN = 2, 3
 
-FIRST_CLASS, SECOND_CLASS, OTHER_CLASSES = 3, 4, 5
-"""The receivers, or the objects of a type check: the first two classes seen, and a count of the rest."""
+FIRST_CLASS, SECOND_CLASS, CLASS_CHANGES = 3, 4, 5
+"""The receivers, or the objects of a type check: the last two classes seen, the later first.
+
+The count grows by 1 when they change places, and by `NEW_CLASS` when a third pushes one out.
+"""
+NEW_CLASS = 1 << 16
 
 RECEIVER_INTERFACE = 3
 """What the receiver of a direct call must implement, since the verifier lets any object pass for an interface."""

@@ -123,14 +123,13 @@ class InterpreterFrame(Frame):
 
     def _record_class(self, klass: Value) -> None:
         code = self.code
-        with code.block() as recorded:
-            for word in (cells.FIRST_CLASS, cells.SECOND_CLASS):
-                seen = code.word(word)
-                code.jump_if(seen.equals(klass), recorded, likely=True)
-                with code.when(seen.equals(0), likely=False):
-                    code.set_word(word, klass)
-                    code.jump(recorded)
-            code.count(code.pc + 4 * cells.OTHER_CLASSES)
+        last = code.word(cells.FIRST_CLASS)
+        with code.when(last.differs(klass), likely=False):
+            before, changes = code.word(cells.SECOND_CLASS), code.word(cells.CLASS_CHANGES)
+            change = (before.equals(klass) | before.equals(0)).select(klass.like(1), cells.NEW_CLASS)
+            code.set_word(cells.CLASS_CHANGES, (changes < 0).select(changes, changes + change))
+            code.set_word(cells.SECOND_CLASS, last)
+            code.set_word(cells.FIRST_CLASS, klass)
 
     def branch(self, condition: Value) -> None:
         code = self.code

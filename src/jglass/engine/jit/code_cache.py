@@ -95,7 +95,9 @@ class CodeCache:
         if older := self.entries.get((method.address, bci)):
             self.retire(older)
         self.entries[method.address, bci] = compiled
-        if bci == METHOD_ENTRY:
+        if bci == METHOD_ENTRY and unit.takes_slots:
+            method.record.slot_entry = compiled.entry
+        elif bci == METHOD_ENTRY:
             method.record.register_entry, method.record.slot_entry = compiled.entry, self.symbols["enter_compiled"]
         if len(self._retired) % _RETIRED_PER_SWEEP == _RETIRED_PER_SWEEP - 1:
             self._sweep(self._running())

@@ -136,6 +136,8 @@ class Statistics(NamedTuple):
 class Unit(NamedTuple):
     image: bytes
     is_quick: bool
+    takes_slots: bool
+    """The method has too many parameters for registers, so this is its slot entry."""
     readings: list[Reading]
     identities: list[tuple[int, int, bool]]
     """Pairs of constant objects, and whether they were taken to be the same."""

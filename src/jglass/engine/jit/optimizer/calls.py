@@ -37,6 +37,9 @@ _QUICK_LIMITS = ((0.3, 25, 150),)
 _MOST_NODES = 5000
 _LARGE_UNIT = 400
 """A method whose own unit had more nodes is called, not inlined again."""
+_SELDOM = 0.01
+"""A share of a site's calls that may well lie in the past, so that a guard is worth a try."""
+_TOO_MANY_MISSES = 0.3
 _DEEPEST = 12
 _DEEPEST_FORCED = 60
 _REACHABILITY_FENCE = "java/lang/ref/Reference.reachabilityFence(Ljava/lang/Object;)V"
@@ -44,7 +47,7 @@ _REACHABILITY_FENCE = "java/lang/ref/Reference.reachabilityFence(Ljava/lang/Obje
 
 class Calls:
     def __init__(self, builder: GraphBuilder, quick: bool, cautious: bool) -> None:
-        self.builder, self.cautious = builder, cautious
+        self.builder, self.quick, self.cautious = builder, quick, cautious
         self._limits = _QUICK_LIMITS if quick else _LIMITS
         self.inlined_methods = self.bytecode_size = 0
 
@@ -80,11 +83,19 @@ class Calls:
         descriptors = [*([] if method.is_static else ["L"]), *parse_method(method.descriptor)[0]]
         parameters, slot = [], 0
         for index, descriptor in enumerate(descriptors):
-            node = self.builder.emit(nodes.parameter, STACK_KINDS[descriptor[0].replace("[", "L")], index)
+            kind = STACK_KINDS[descriptor[0].replace("[", "L")]
+            place = (
+                (nodes.interpreter_slot, kind, SLOT_SIZE * slot)
+                if method.takes_slots
+                else (nodes.parameter, kind, index)
+            )
+            node = self.builder.emit(*place)
             node.declared = (method.owner.loader, descriptor) if len(descriptor) > 1 else None
             node.variable = method.address, 0, slot
             slot += node.kind.bits // 32
             parameters.append(node)
+        if method.takes_slots:
+            self.builder.emit(nodes.bridge_over_arguments)
         if not method.is_static:
             parameters[0].never_null = True
             parameters[0].bound = None if method.owner.is_interface else method.owner
@@ -109,39 +120,48 @@ class Calls:
     ) -> Node | None:
         builder, receiver = self.builder, arguments[0]
         klass: Any = class_of(receiver)
-        seen, others = ([], 0) if klass.number else caller.seen_classes()
-        guess = caller.guess(f"{len(seen)} receivers")
-        complete = not others and not builder.is_wrong(guess)
+        if klass.number:
+            return self.invoke(caller, select(klass), arguments, result)
+        seen, changes, misses = caller.seen_classes()
         bound, declarer = builder.bound(receiver), builder.snapshot.method(caller.word(cells.OPERAND)).owner
         needed = {declarer.address, bound.address} if bound else {declarer.address}
-        seen = [candidate for candidate in seen if needed <= candidate.supertypes]
-        targets = [select(builder.constant_class(candidate)) for candidate in seen]
-        if len(seen) == 2 and targets[0] is targets[1]:
-            return self._invoke_expected(caller, select(klass), targets[0], arguments, result)
-        if not complete or not seen:
-            return self.invoke(caller, select(klass), arguments, result)
+        targets = {c: select(builder.constant_class(c)) for c in seen if needed <= c.supertypes}
+        inlined = {c: target for c, target in targets.items() if self._would_inline(caller, target)}
+        one, two = caller.guess("one receiver"), caller.guess("two receivers")
+        if not inlined or (self.quick and changes):
+            guess, inlined = None, {}
+        elif changes <= _SELDOM and not builder.is_wrong(one):
+            guess, inlined = one, dict([next(iter(targets.items()))])
+        elif len(targets) == 2 and len(set(targets.values())) == 1:
+            return self._invoke_expected(caller, select(klass), targets[seen[0]], arguments, result)
+        elif misses <= _SELDOM and not builder.is_wrong(two):
+            guess, inlined = two, targets
+        else:
+            guess, inlined = None, inlined if misses <= _TOO_MANY_MISSES else {}
         outcomes: list[Outcome] = []
-        for candidate, target in zip(seen, targets, strict=True):
+        for number, (candidate, target) in enumerate(inlined.items(), 1):
             matches, rest = klass.equals(builder.constant_class(candidate)), None
             with suppress(DeadEnd):
-                if candidate is seen[-1]:
+                if guess and number == len(inlined):
                     builder.guard(matches, guess)
                 else:
-                    path, rest = builder.fork(matches, 0.5)
+                    path, rest = builder.fork(matches, 0.5 if number < len(inlined) else 0.7)
                     builder.join([path] if path else [], [()])
                 self._attempt(outcomes, caller, target, arguments, result)
             if not rest:
-                break
+                return self._meet(outcomes)
             builder.path = rest
+        self._attempt(outcomes, caller, select(klass), arguments, result)
         return self._meet(outcomes)
+
+    def _would_inline(self, caller: Parser, target: Node) -> bool:
+        return bool(target.number) and self._is_worth_inlining(caller, self.builder.snapshot.method(target.number))
 
     def _invoke_expected(
         self, caller: Parser, selected: Node, expected: Node, arguments: list[Node], result: Kind | None
     ) -> Node | None:
         """Receivers of several classes select one method. Testing for it needs no knowledge of the hierarchy."""
         builder, guess = self.builder, caller.guess("one method")
-        if expected.number is None or not self._is_worth_inlining(caller, builder.snapshot.method(expected.number)):
-            return self.invoke(caller, selected, arguments, result)
         if not builder.is_wrong(guess):
             builder.guard(selected.equals(expected), guess)
             return self.invoke(caller, expected, arguments, result)

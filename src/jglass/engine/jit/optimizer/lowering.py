@@ -19,11 +19,12 @@ from jglass.codegen.values import BOOL, INT, LONG, REF, Kind, Value
 from jglass.engine.exits import Exit
 from jglass.engine.interpreter.routine import SIGNATURE
 from jglass.engine.jit import messages
-from jglass.engine.jit.messages import Guess, Settings
+from jglass.engine.jit.messages import METHOD_ENTRY, Guess, Request, Settings
 from jglass.engine.jit.optimizer import nodes
 from jglass.engine.jit.optimizer.exits import plan_exit
 from jglass.engine.jit.optimizer.graph import Block, Graph, Node, Point, RefusedError, SideExit
 from jglass.engine.jit.optimizer.liveness import live_at_safepoints
+from jglass.engine.jit.optimizer.remote import RemoteMethod
 from jglass.engine.jit.stubs import BUFFER_VALUES
 from jglass.engine.operations import Effect, JavaCode, to_word
 
@@ -47,14 +48,14 @@ class _InMemory(Value):
 
 
 class UnitCode(JavaCode):
-    """`argument_count` is None for on-stack replacement. Quick code counts its calls and turns for `counted_method`."""
-
-    def __init__(self, graph: Graph, argument_count: int | None, settings: Settings, counted_method: int) -> None:
-        is_replacement = argument_count is None
-        parameters = SIGNATURE if argument_count is None else (LONG,) * (2 + argument_count)
+    def __init__(self, graph: Graph, method: RemoteMethod, request: Request, settings: Settings) -> None:
+        is_replacement = request.bci != METHOD_ENTRY
+        self._takes_slots = is_replacement or method.takes_slots
+        parameters = SIGNATURE if self._takes_slots else (LONG,) * (2 + method.argument_count)
         super().__init__(Module(), "unit", parameters, settings.through_handles)
-        self._graph, self._settings, self._counted_method = graph, settings, counted_method
-        self.caller = self.parameters[3 if is_replacement else 1]
+        self._graph, self._settings = graph, settings
+        self._counted_method = method.address if request.quick else 0
+        self.caller = self.parameters[3 if is_replacement else 2 if self._takes_slots else 1]
         self.replaced_frame = self.view(FrameRecord, self.caller)
 
         self._live = live_at_safepoints(graph)
@@ -87,6 +88,7 @@ class UnitCode(JavaCode):
         self.frame = self.caller + self._distance
         if not is_replacement:
             self._check_stack()
+        if not self._takes_slots:
             self.start_frame()
         self._lower_blocks()
 
@@ -103,7 +105,7 @@ class UnitCode(JavaCode):
         for spent in self._spend():
             must_leave |= spent
         with self.when(must_leave, likely=False):
-            self.tail_call("poll_on_entry", *self.parameters)
+            self.tail_call("poll_with_slots" if self._takes_slots else "poll_on_entry", *self.parameters)
 
     def start_frame(self) -> None:
         if self._changes_site:
@@ -258,8 +260,8 @@ class UnitCode(JavaCode):
     def _lower_blocks(self) -> None:
         loaded_after: dict[Block, dict[Node, Value]] = {}
         phi_lines: dict[Node, int] = {}
-        for self._block in self._graph.blocks:
-            block = self._block
+        for block in self._graph.blocks:
+            self._block = block
             self.begin(self._labels[block])
             self._loaded = dict(loaded_after[block.predecessors[0]]) if len(block.predecessors) == 1 else {}
             phis = [self.compute(phi.kind, f"phi {phi.kind.llvm} ") for phi in block.phis]
@@ -274,7 +276,7 @@ class UnitCode(JavaCode):
                 # Until the interpreter's frame has been read, the homes lie over its operands.
                 if node.operation is nodes.interpreter_slot or node.operation is nodes.interpreter_lock:
                     waiting.append((node, value))
-                elif node.operation is nodes.take_over:
+                elif node.operation in (nodes.take_over, nodes.bridge_over_arguments):
                     for slot in waiting:
                         self._define(*slot)
                 elif value is not None:

@@ -70,7 +70,7 @@ def parameter(code: UnitCode, kind: Kind, index: int) -> Value:
 
 @operation(Effect.PURE, kind_given)
 def interpreter_slot(code: UnitCode, kind: Kind, offset: int) -> Value:
-    """A slot of the frame that on-stack replacement takes over, by its distance from the frame's record."""
+    """A slot of the frame that the unit takes over, by its distance from where the bridge will be."""
     places = range(offset, offset + slots_taken(kind) * SLOT_SIZE, SLOT_SIZE)
     return from_slots([code.load(LONG, code.caller, place) for place in places], kind)
 
@@ -85,6 +85,13 @@ def take_over(code: UnitCode) -> None:
     """Once its slots have been read, the interpreter's frame becomes a bridge."""
     code.thread.site = code.replaced_frame.caller_site
     code.replaced_frame.descriptor = 0
+    code.start_frame()
+
+
+@operation(Effect.WRITES)
+def bridge_over_arguments(code: UnitCode) -> None:
+    code.replaced_frame.descriptor = 0
+    code.replaced_frame.caller_distance = code.caller - code.parameters[3]
     code.start_frame()
 
 
@@ -130,11 +137,14 @@ def call(code: UnitCode, result: Kind, caught: bool, site: Value, method: Value,
     return None if result is VOID else from_word(word, result)
 
 
-@operation(Effect.LEAVES)
-def trap(code: UnitCode, site: Value, failure: Exit, *details: Value) -> None:
-    """Has the runtime make the exception, which is left in the thread."""
+@operation(Effect.LEAVES, REF)
+def trap(code: UnitCode, site: Value, klass: Value, failure: Exit, *details: Value) -> Value:
+    """Has the runtime make the exception of a failed check. If no handler looks at it, it is never made."""
     code.prepare_call(site)
     code.switch_to_python(failure, code.frame, *details)
+    with code.when(class_of(code.thread.exception.bits_as(REF)).differs(klass), likely=False):
+        code.pass_on_exception()
+    return take_exception.lower(code)
 
 
 @operation(Effect.WRITES, BOOL)
@@ -213,5 +223,18 @@ def throw(code: UnitCode, exception: Value) -> None:
     code.return_to_caller(None)
 
 
-CONTROL = {guard, keep_alive, has_thrown, take_exception, take_over, jump, branch, switch, give_up, finish, throw}
+CONTROL = {
+    bridge_over_arguments,
+    guard,
+    keep_alive,
+    has_thrown,
+    take_exception,
+    take_over,
+    jump,
+    branch,
+    switch,
+    give_up,
+    finish,
+    throw,
+}
 """These stay in place, but write nothing that Java code reads."""

@@ -35,6 +35,15 @@ Slots = list[Any]
 _ENOUGH_EVIDENCE = 10
 """How often a branch must have run before a way that it never took is left out."""
 _RARELY = 0.001
+_EXCEPTIONS = {
+    Exit.NULL_POINTER: "NullPointerException",
+    Exit.BAD_INDEX: "ArrayIndexOutOfBoundsException",
+    Exit.DIVISION_BY_ZERO: "ArithmeticException",
+    Exit.NEGATIVE_SIZE: "NegativeArraySizeException",
+    Exit.BAD_CAST: "ClassCastException",
+    Exit.BAD_STORE: "ArrayStoreException",
+}
+_HANDLE_ANY_ARRAY = ("java/util/Arrays", "java/util/TimSort", "java/util/ComparableTimSort")
 
 
 class Callers(NamedTuple):
@@ -45,6 +54,15 @@ class Callers(NamedTuple):
     handler: SideExit | None = None
     catch: bool = False
     """One of them has caught an exception here before."""
+
+
+class Receivers(NamedTuple):
+    classes: list[RemoteClass]
+    """The last two, the later first."""
+    changes: float
+    """The share of calls whose class was not that of the call before."""
+    misses: float
+    """The share whose class was neither of the last two."""
 
 
 def with_halves(values: Sequence[Node]) -> Slots:
@@ -61,7 +79,7 @@ class Parser(Frame):
         assert scope.method.code
         self._bytecode, self._max_locals = scope.method.code.bytecode, scope.method.code.max_locals
         self._flow = scope.method.flow
-        self._place = plan.start
+        self._place, self._entry_frequency = plan.start, self.builder.path.block.frequency or 1
         self.bci = plan.start[0]
         self._locals: Slots = []
         self._stack: Slots = []
@@ -79,9 +97,9 @@ class Parser(Frame):
         self._locked = locked
         self._locals, self._stack = locals_ + [None] * (self._max_locals - len(locals_)), stack
         self._arrive(self._plan.start, builder.path)
-        for self._place in self._plan.order:
-            if arrivals := self._arrivals.pop(self._place, None):
-                self._locked = locked
+        for place in self._plan.order:
+            if arrivals := self._arrivals.pop(place, None):
+                self._place, self._locked = place, locked
                 try:
                     self._parse_block(arrivals)
                 except DeadEnd:
@@ -262,16 +280,26 @@ class Parser(Frame):
         passed, failed = builder.fork(condition, 1 - _RARELY)
         if failed:
             builder.path = failed
-            builder.emit(nodes.trap, self.site(), failure, *details)
+            klass = builder.snapshot.vm.class_named(0, f"java/lang/{_EXCEPTIONS[failure]}")
             with suppress(DeadEnd):
-                self.throw(self.taken_exception())
+                if not klass:
+                    builder.give_up(self.guess("never throws"))
+                exception = builder.emit(nodes.trap, self.site(), builder.constant_class(klass), failure, *details)
+                exception.exact, exception.never_null = klass, True
+                self.throw(exception)
         builder.join([passed] if passed else [], [()])
 
     def _simpler_store_check(self, condition: Any) -> Any:
         """An array is mostly of just the class that it is declared to be."""
         builder, (array, _, value) = self.builder, self._stack_before[-3:]
         guess, bound = self.guess("exact array"), builder.bound(array)
-        if builder.decided(condition) is not None or not bound or not bound.component or builder.is_wrong(guess):
+        if (
+            self._calls.quick
+            or builder.decided(condition) is not None
+            or not bound
+            or not bound.component
+            or builder.is_wrong(guess)
+        ):
             return condition
         # The library's collections hand out `Object[]`, but it copies and sorts arrays of any class.
         if self._method.owner.name.startswith(_HANDLE_ANY_ARRAY) and not builder.exact_class(array):
@@ -282,17 +310,19 @@ class Parser(Frame):
     def require(self, condition: Any, remedy: Exit, *details: Any) -> None:
         self.builder.guard(condition, None if remedy is Exit.SELECT else self.guess(remedy.name))
 
-    def seen_classes(self) -> tuple[list[RemoteClass], int]:
-        """The classes in this instruction's profile, and how often it met another."""
+    def seen_classes(self) -> Receivers:
         addresses = filter(None, (self.word(cells.FIRST_CLASS), self.word(cells.SECOND_CLASS)))
-        found = [self.builder.snapshot.vm.class_at(address) for address in addresses]
-        return [klass for klass in found if klass], self.word(cells.OTHER_CLASSES) + found.count(None)
+        found = [self.builder.snapshot.vm.class_at(address) for address in dict.fromkeys(addresses)]
+        others, swaps = divmod(self.word(cells.CLASS_CHANGES), cells.NEW_CLASS)
+        times = max(self._profile.calls * self.builder.path.block.frequency / self._entry_frequency, 1)
+        changes = (others + swaps) / times if len(found) > 1 else 0
+        return Receivers([klass for klass in found if klass], changes, others / times)
 
     def observe_class(self, reference: Any) -> None:
         builder, guess = self.builder, self.guess("one class")
-        if self.word(cells.SECOND_CLASS) or builder.is_wrong(guess) or reference.number is not None:
+        if self._calls.quick or self.word(cells.SECOND_CLASS) or builder.is_wrong(guess) or not reference.operation:
             return
-        seen, _ = self.seen_classes()
+        seen = self.seen_classes().classes
         if seen and not builder.exact_class(reference) and self.word(cells.OPERAND) in seen[0].supertypes:
             bound = builder.bound(reference)
             if not bound or bound.address in seen[0].supertypes:
@@ -382,14 +412,11 @@ class Parser(Frame):
             assert failed and returned
             builder.path = failed
             with suppress(DeadEnd):
-                self.throw(self.taken_exception())
+                exception = builder.emit(nodes.take_exception)
+                exception.never_null = True
+                self.throw(exception)
             builder.path = returned
         return None if result is None else node
-
-    def taken_exception(self) -> Node:
-        exception = self.builder.emit(nodes.take_exception)
-        exception.never_null = True
-        return exception
 
     def _expects_exceptions(self) -> bool:
         return self._callers.catch or any(row.count for row in self._profile.catches_at(self.bci))
@@ -439,9 +466,6 @@ class Parser(Frame):
                 with suppress(DeadEnd):
                     builder.give_up(guess, unwinding)
             builder.join([missed] if missed else [], [()])
-
-
-_HANDLE_ANY_ARRAY = ("java/util/Arrays", "java/util/TimSort", "java/util/ComparableTimSort")
 
 
 class _Slot:

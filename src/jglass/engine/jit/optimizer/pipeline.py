@@ -5,16 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from time import process_time
 
-from jglass.classfile.descriptors import kinds
 from jglass.codegen.llvm import compile_module, compile_quickly
 from jglass.engine.bytecodes import Instruction
-from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS
 from jglass.engine.jit.messages import METHOD_ENTRY, Request, Settings, Statistics, Unit
 from jglass.engine.jit.optimizer import folding, reductions
 from jglass.engine.jit.optimizer.builder import GraphBuilder
 from jglass.engine.jit.optimizer.calls import Calls
 from jglass.engine.jit.optimizer.escape import drop_spare_handlers, eliminate_allocations
-from jglass.engine.jit.optimizer.graph import RefusedError
 from jglass.engine.jit.optimizer.loops import optimize_loops
 from jglass.engine.jit.optimizer.lowering import UnitCode
 from jglass.engine.jit.optimizer.remote import RemoteVm
@@ -29,10 +26,6 @@ def compile_unit(
     started = process_time()
     snapshot = Snapshot(vm, instructions, settings.through_handles)
     method = snapshot.method(request.method)
-    argument_count = len(kinds(method.descriptor)[0]) + (not method.is_static) if request.bci == METHOD_ENTRY else None
-    if (argument_count or 0) > REGISTER_ARGUMENTS:
-        raise RefusedError("it has too many parameters")
-
     builder = GraphBuilder(snapshot, _RULES)
     calls, graph = Calls(builder, request.quick, request.cautious), builder.graph
     calls.parse_root(method, request.bci)
@@ -46,10 +39,10 @@ def compile_unit(
         graph.tidy()
     hoisted = optimize_loops(builder, request.quick)
     graph.tidy()
-    if argument_count is not None and not request.quick:
+    if request.bci == METHOD_ENTRY and not request.quick:
         method.compiled_size = sum(len(block.nodes) for block in graph.blocks)
 
-    code = UnitCode(graph, argument_count, settings, method.address if request.quick else 0)
+    code = UnitCode(graph, method, request, settings)
     text = code.module.text()
     image = compile_quickly(text) if request.quick else compile_module(text)
     if folder := os.environ.get("JGLASS_DUMP_UNITS"):
@@ -59,6 +52,7 @@ def compile_unit(
     return Unit(
         image=image,
         is_quick=request.quick,
+        takes_slots=method.takes_slots,
         readings=snapshot.readings,
         identities=snapshot.identities,
         roots=list(code.roots),

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple, TypeVar
 from jglass.areas import layout
 from jglass.areas.layout import ClassRecord, MethodRecord
 from jglass.classfile import model
+from jglass.classfile.descriptors import kinds
 from jglass.classfile.flags import ACC_FINAL, ACC_STATIC, ACC_VOLATILE
 from jglass.classfile.flow import Flow, flow_of
 from jglass.classfile.parser import parse
+from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS
 from jglass.engine.jit.messages import ClassAnswer, Guess, Question
 from jglass.engine.jit.optimizer.plan import Plan
 
@@ -211,6 +213,8 @@ class RemoteMethod:
         self.key = f"{self.owner.name}.{name}{descriptor}"
         self.is_static = bool(record.flags & layout.METHOD_STATIC)
         self.passes_call_on = bool(record.flags & layout.METHOD_PASSES_CALL_ON)
+        self.argument_count = len(kinds(descriptor)[0]) + (not self.is_static)
+        self.takes_slots = self.argument_count > REGISTER_ARGUMENTS
         self.is_synchronized = bool(record.flags & layout.METHOD_SYNCHRONIZED)
         self.declaration = self.owner.methods.get((name, descriptor))
         is_opaque = record.flags & (layout.METHOD_NATIVE | layout.METHOD_STAYS_INTERPRETED)
