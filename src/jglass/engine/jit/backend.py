@@ -118,7 +118,8 @@ class Backend:
                 installed.number,
                 method,
                 bci,
-                f"{installed.linked.size} bytes of {'quick ' * installed.unit.is_quick}code in {1000 * done.seconds:.0f} ms; inlined {done.inlined_methods}, "
+                f"{installed.linked.size} bytes of {'quick ' * installed.unit.is_quick}code "
+                f"in {1000 * done.seconds:.0f} ms; inlined {done.inlined_methods}, "
                 f"allocations eliminated {done.eliminated_allocations}, locks eliminated {done.eliminated_locks}, "
                 f"checks hoisted {done.hoisted_checks}",
             )

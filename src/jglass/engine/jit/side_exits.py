@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from ctypes import sizeof
+from typing import Any
 
 from jglass.areas.classes import Method, methods_by_address
 from jglass.areas.handles import Handle, classes_by_address, write
@@ -39,7 +40,8 @@ class FrameRebuilder:
         sources = {source for frame in plan.frames for source in (frame.locked, *frame.slots)}
         sources.update(source for virtual in plan.objects for _, _, source in virtual.fields)
         values = {source: self._read(compiled, caller, source) for source in sources}
-        exception, frames = running.exception and Handle(running.exception), plan.frames
+        exception: Any = running.exception and Handle(running.exception)
+        frames = plan.frames
         running.exception = 0
         try:
             self._allocate(plan, values, entry_site)
@@ -71,10 +73,12 @@ class FrameRebuilder:
         return from_word(number, "L") if letter == "L" else number
 
     def _allocate(self, plan: ExitPlan, values: dict, entry_site: int) -> None:
-        made = []
-        for klass, site, length, _, _ in plan.objects:
-            place = classes_by_address[klass], *([length] if length >= 0 else []), site or entry_site
-            made.append((self._objects.array if length >= 0 else self._objects.instance)(*place))  # type: ignore[operator]
+        made = [
+            self._objects.array(classes_by_address[klass], length, site or entry_site)
+            if length >= 0
+            else self._objects.instance(classes_by_address[klass], site or entry_site)
+            for klass, site, length, _, _ in plan.objects
+        ]
         values.update({Source("L", messages.VIRTUAL, index): handle for index, handle in enumerate(made)})
         for virtual, handle in zip(plan.objects, made, strict=True):
             for offset, letter, source in virtual.fields:

@@ -55,7 +55,7 @@ def enter_compiled(code: Entry) -> None:
 
 
 def poll_with_slots(code: Entry) -> None:
-    """A compiled method's first test has failed. If no poll is due the stack is short, and the interpreter takes over."""
+    """A unit's first test has failed. If no poll is due the stack is short, and the interpreter takes over."""
     with code.when(
         code.state.poll_margin.equals(layout.STACK_MARGIN) & ((code.state.fuel | code.record.countdown) >= 0)
     ):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 from jglass.codegen.values import BOOL, FLOAT, INT, LONG, REF, Kind
 from jglass.engine.jit.messages import Guess
@@ -228,7 +228,7 @@ class GraphBuilder:
         node.exit, node.guess = side_exit, guess
         self._learn(condition, True)
 
-    def give_up(self, guess: Guess | None, side_exit: SideExit | None = None) -> None:
+    def give_up(self, guess: Guess | None, side_exit: SideExit | None = None) -> NoReturn:
         side_exit = side_exit or self.path.exit or self.position.restart()
         node = self.emit(nodes.give_up)
         node.exit, node.guess = side_exit, guess

@@ -314,7 +314,8 @@ class _IntrinsicFrame(Call):
     def check(self, condition: Any, failure: Exit, *details: Any) -> None:
         self.assume(condition)
 
-    require = check
+    def require(self, condition: Any, remedy: Exit, *details: Any) -> None:
+        self.assume(condition)
 
     def calling_frame(self) -> Any:
         self.declined.append(self.builder.suspend())

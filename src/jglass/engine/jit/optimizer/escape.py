@@ -246,9 +246,9 @@ class _Pass:
         pending = [value for value in values if value in state]
         while pending:
             key = pending.pop()
-            if key not in found and state.get(key).__class__ is Virtual:  # type: ignore[arg-type]
-                found[key] = state[key]  # type: ignore[index]
-                pending += state[key].fields.values()  # type: ignore[index]
+            if key not in found and state.get(key).__class__ is Virtual:
+                found[key] = state[key]
+                pending += state[key].fields.values()
         return found
 
     def _describe(self, side_exit: SideExit | None, state: State) -> SideExit | None:

@@ -111,7 +111,7 @@ def _compare_outcomes(builder: GraphBuilder, relation: str, left: Node, right: N
     if other.number is None:
         return None
 
-    def outcome(value: Node) -> Any:
+    def outcome(value: Any) -> Any:
         if value.number is not None:
             return builder.compare(relation, *((value, other) if side is left else (other, value)))
         if value.operation is nodes.convert and value.arguments[0] == "unsigned" and value.arguments[1].kind is BOOL:

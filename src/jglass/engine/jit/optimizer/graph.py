@@ -1,4 +1,4 @@
-"""The graph of one unit: basic blocks of operations in SSA form, and the side exits that lead back to the interpreter."""
+"""The graph of one unit: basic blocks of operations in SSA form, and the side exits to the interpreter."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from jglass.engine.jit.messages import Guess
 from jglass.engine.operations import Effect, Operation
 
 if TYPE_CHECKING:
-    from jglass.engine.jit.optimizer.remote import RemoteClass, RemoteMethod, RemoteObject
+    from jglass.engine.jit.optimizer.remote import RemoteClass, RemoteMethod
+    from jglass.engine.jit.optimizer.snapshot import RemoteObject
 
 VOID = Kind("void", "i0", 0)
 _serials = count()

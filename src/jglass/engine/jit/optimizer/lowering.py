@@ -95,7 +95,7 @@ class UnitCode(JavaCode):
     # The frame.
 
     def _check_stack(self) -> None:
-        """One test for both overflow and polling. The room includes that of the frames which a side exit would build."""
+        """One test for both overflow and polling. The room includes the frames that a side exit would build."""
         exits = {node.exit for block in self._graph.blocks for node in block.nodes if node.exit}
         needed = self._distance + max((_interpreted_size(side_exit) for side_exit in exits), default=0)
         is_leaf = needed <= _UNCHECKED_BYTES and not any(node.operation is nodes.call for node in self._live)

@@ -134,7 +134,7 @@ class Parser(Frame):
         initializer = current(ClassRecord, "initializer", self.operand(cells.UNINITIALIZED_CLASS))
         thread = metadata(ThreadRecord, "home", self.constant(layout.THREAD_ADDRESS))
         builder.guard(initializer.equals(layout.CLASS_INITIALIZED) | initializer.equals(thread), None)
-        return guarded  # type: ignore[return-value]
+        return guarded
 
     def _begin_loop(self) -> None:
         builder, loop = self.builder, self._plan.loops[self._place]

@@ -1,4 +1,4 @@
-"""The VM's classes and methods as the worker sees them. Records are read from the VM's memory; the rest is asked for."""
+"""The VM's classes and methods as the worker sees them. Records are read from its memory; the rest is asked for."""
 
 from __future__ import annotations
 
