@@ -9,9 +9,10 @@ from tests import dependencies
 
 WORDS = (
     "-Xmx20m -Xms8M -Xmn2m -Xss256k -XX:NewRatio=2 -XX:SurvivorRatio=8 -XX:MaxMetaspaceSize=16m -XX:PermSize=10M "
-    "-XX:MaxRAMPercentage=12.5 -XX:MinHeapFreeRatio=40 -XX:+UseG1GC -XX:CompileThreshold=100 -Xlog:gc*=info:stdout:uptime "
+    "-XX:MaxRAMPercentage=12.5 -XX:MinHeapFreeRatio=40 -XX:+UseG1GC -XX:CompileThreshold=100 "
     "-verbose:gc -ea:a.b... -Da=b --add-opens=java.base/java.lang=ALL-UNNAMED --era=jdk6 --process-memory=1g --seed=1 "
-    "--gc-every=5 --fail-allocation=A.java:3 --object-access=handle --lang=zh -cp a/*:b -m -jar @missing"
+    "--gc-every=5 --fail-allocation=A.java:3 --object-access=handle --lang=zh -cp a/*:b -m -jar @missing "
+    "-Xlog:gc*=info:stdout:uptime"
 )
 ODD = [
     "",

@@ -93,7 +93,7 @@ def parse_size(text: str) -> int:
 @functools.cache
 def _inert_flags() -> dict[str, Flag]:
     """HotSpot's flags that mean nothing here."""
-    flags = {}
+    flags: dict[str, Flag] = {}
     for line in Path(__file__).with_name("inert_flags.txt").read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             type_name, *names = line.split()

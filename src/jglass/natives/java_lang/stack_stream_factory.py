@@ -117,7 +117,7 @@ class StackWalkerNatives:
         else:
             hidden = HIDDEN_MEMBER if method.record.flags & METHOD_HIDDEN else 0
             info["flags"] |= member_flags(method) & 0xFFFFFF | hidden
-            holder = method.klass.mirror
+            holder: Handle = method.klass.mirror
             if "bci" in fields:
                 holder = self.java.allocate("java/lang/invoke/ResolvedMethodName")
                 holder["vmholder"], holder["<target>"] = method.klass.mirror, method.address

@@ -79,7 +79,7 @@ class ThreadNatives:
     def trace(self, java_object: Handle) -> list[Handle] | None:
         thread = self.threads.of(java_object)
         limit = self.options.max_java_stack_trace_depth or ALL_FRAMES
-        return thread and self.traces.elements(self.callers.frames(thread.stack.record.frame, limit))
+        return self.traces.elements(self.callers.frames(thread.stack.record.frame, limit)) if thread else None
 
     @native(THREAD, "getStackTrace0()Ljava/lang/Object;")
     def stack_trace(self, this: Handle) -> Handle | None:

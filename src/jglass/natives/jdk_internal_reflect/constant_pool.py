@@ -84,12 +84,12 @@ class ConstantPoolNatives:
     @native(POOL, f"getFieldAtIfLoaded0{_AT}Ljava/lang/reflect/Field;")
     def loaded_field_at(self, this: Handle, klass: Class, index: int) -> Handle | None:
         is_loaded = self.loaded_class_at(this, klass, self.owner_index(this, klass, index))
-        return is_loaded and self.field_at(this, klass, index)
+        return self.field_at(this, klass, index) if is_loaded else None
 
     @native(POOL, f"getMethodAtIfLoaded0{_AT}Ljava/lang/reflect/Member;")
     def loaded_method_at(self, this: Handle, klass: Class, index: int) -> Handle | None:
         is_loaded = self.loaded_class_at(this, klass, self.owner_index(this, klass, index))
-        return is_loaded and self.method_at(this, klass, index)
+        return self.method_at(this, klass, index) if is_loaded else None
 
 
 def _pool(klass: Class, index: int, *tags: int) -> constants.ConstantPool:
