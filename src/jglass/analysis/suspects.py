@@ -1,5 +1,7 @@
 """Turns holdings into suspects: what each retains, what it shares, its chain and its allocation sites."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from jglass.analysis import ownership
@@ -27,15 +29,23 @@ class Suspects:
         holdings = HolderSearch(self._paths, graph.owned).holdings()
         count = sum(holding.weight * WORD >= _SMALLEST_SHARE * graph.live_bytes for holding in holdings)
         graph.release()
-        return self._describe(holdings, min(count, limit), None, contents)
+        return [suspect for suspect, _ in self._describe(holdings, min(count, limit), None, contents)]
 
     def holding(self, nodes: Array, weights: Array, limit: int) -> list[Suspect]:
         """The holders of the given objects, by the sum of their weights."""
+        holdings = self._holdings(nodes, weights)
+        return [suspect for suspect, _ in self._describe(holdings, limit, (nodes, weights), False)]
+
+    def ranked_by(self, nodes: Array, words: Array, limit: int) -> list[tuple[Suspect, Array]]:
+        """As `holding`, but each is described by all that it holds, and comes with those nodes if they have sites."""
+        return list(self._describe(self._holdings(nodes, words), limit, None, False))
+
+    def _holdings(self, nodes: Array, weights: Array) -> list[Holding]:
         graph = self._graph
         subtrees = graph.scratch.zeros(len(graph), np.int64)
         subtrees[nodes] = weights
         ownership.add_up(graph.parent, graph.order, subtrees)
-        return self._describe(HolderSearch(self._paths, subtrees).holdings(), limit, (nodes, weights), False)
+        return HolderSearch(self._paths, subtrees).holdings()
 
     def _mark(self, holdings: list[Holding], count: int) -> Array:
         graph = self._graph
@@ -55,13 +65,12 @@ class Suspects:
 
     def _describe(
         self, holdings: list[Holding], count: int, chosen: tuple[Array, Array] | None, contents: bool
-    ) -> list[Suspect]:
+    ) -> Iterator[tuple[Suspect, Array]]:
         graph, paths = self._graph, self._paths
         count = min(count, MOST_SUSPECTS)
         marks = self._mark(holdings, count)
         words = np.zeros(256, np.int64)
         ownership.sum_by_mark(marks, graph.words, words)
-        suspects = []
         for label, holding in enumerate(holdings[:count], 1):
             element, objects, weight = holding.element, holding.count, holding.weight * WORD
             if chosen:
@@ -78,25 +87,23 @@ class Suspects:
             chains = [paths.chain(pile.node) for pile in holding.piles]
             threads = dict.fromkeys(int(chain[0]) for chain in chains if chain[0] in graph.threads)
             frame = paths.first_frame(chains[0])
-            suspects.append(
-                Suspect(
-                    holder=holding.holder.name,
-                    kind=holding.holder.kind,
-                    accumulates=graph.kinds[element],
-                    objects=objects,
-                    retained_bytes=retained,
-                    shared_bytes=shared,
-                    share=graph.share(retained + shared),
-                    collections=len(holding.piles),
-                    threads=sorted(map(graph.thread_name, threads)),
-                    frame=str(frame) if frame else None,
-                    allocated_at=[site.frame for site in self._sites.tally(members)],
-                    path=paths.steps(chains[0]),
-                    weight=weight,
-                    sample=self._sample(holding) if contents else [],
-                )
+            suspect = Suspect(
+                holder=holding.holder.name,
+                kind=holding.holder.kind,
+                accumulates=graph.kinds[element],
+                objects=objects,
+                retained_bytes=retained,
+                shared_bytes=shared,
+                share=graph.share(retained + shared),
+                collections=len(holding.piles),
+                threads=sorted(map(graph.thread_name, threads)),
+                frame=str(frame) if frame else None,
+                allocated_at=[site.frame for site in self._sites.tally(members)],
+                path=paths.steps(chains[0]),
+                weight=weight,
+                sample=self._sample(holding) if contents else [],
             )
-        return suspects
+            yield suspect, members
 
     def _kinds(self, nodes: Array) -> Array:
         """The kind of each object; for a class object, that of the class which it stands for."""

@@ -22,6 +22,8 @@ class Objects:
         self.array_classes: dict[str, Class] = {}
         """Of each primitive type, by its letter."""
         self.string_class: Class
+        self.on_allocation: list[Callable[[int, int, str], None]] = []
+        """Told the site, the size and the type before each allocation that is not inline. They may collect or throw."""
 
     def instance(self, klass: Class, site: int | None = None, size: int = 0) -> Handle:
         """No constructor runs. Only a mirror needs `size`."""
@@ -36,6 +38,9 @@ class Objects:
         return self._new(klass, size, length, site)
 
     def _new(self, klass: Class, size: int, length: int, site: int | None, permanent: bool = False) -> Handle:
+        site = running.site if site is None else site
+        for observer in self.on_allocation:
+            observer(site, size, _describe(klass, length))
         address = self._allocate_permanent(size) if permanent else self.allocate(size)
         if not address:
             raise AreaFull("heap", "Java heap space", size, _describe(klass, length))
@@ -45,7 +50,7 @@ class Objects:
             state.free_handle = u32[handle << 1]
             u64[handle] = reference | class_word << 32
             reference = class_word = handle
-        u32[(address + layout.MARK_OFFSET) >> 2] = (running.site if site is None else site) << layout.MARK_SITE_SHIFT
+        u32[(address + layout.MARK_OFFSET) >> 2] = site << layout.MARK_SITE_SHIFT
         u64[(address + layout.CLASS_OFFSET) >> 3] = class_word | length << 32
         return Handle(reference)
 

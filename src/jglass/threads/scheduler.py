@@ -37,6 +37,8 @@ class Scheduler:
         self.current: JavaThread
         self.started_count = self.peak_count = 0
         self.next_fuel: Callable[[], int] = lambda: FUEL
+        self.between_turns: list[Callable[[], None]] = []
+        """Called about once a millisecond while Java runs. They must not run Java."""
         self._stacks = stacks
         self._hub = greenlet.getcurrent()
         self._new, self._active, self._computing = self._queues = [deque[JavaThread]() for _ in range(3)]
@@ -138,6 +140,8 @@ class Scheduler:
         self._interacted = False
 
     def _see_to_events(self, wait: bool) -> None:
+        for observer in self.between_turns:
+            observer()
         timers = self._timers
         while timers and timers[0][2].deadline != timers[0][0]:
             heapq.heappop(timers)

@@ -1,0 +1,86 @@
+"""The use of every area over time, for a report. The collector's census has the rest of the history."""
+
+from collections import Counter
+from time import perf_counter
+
+from jglass.areas.handles import classes_by_address
+from jglass.diagnosis.results import History, Moment, Pause
+from jglass.gc.events import Kind, heap_usage
+from jglass.vm.machine import Machine
+
+_MOST_MOMENTS = 512
+_FIRST_INTERVAL = 0.002
+_MOST_LINES = 50
+
+
+def moment_of(machine: Machine, seconds: float = 0) -> Moment:
+    heap = machine.heap
+    return Moment(
+        seconds=round(seconds, 4),
+        allocated=machine.collector.bytes_allocated,
+        eden=heap.eden.used,
+        survivor=heap.from_space.used + heap.to_space.used,
+        old=heap.old.used,
+        heap_capacity=heap.capacity,
+        method_area=machine.method_area.used,
+        stacks=machine.stacks.reserved,
+        direct=machine.direct_memory.used,
+        classes=len(classes_by_address),
+        threads=len(machine.scheduler.threads),
+    )
+
+
+class Recorder:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._started = self._due = perf_counter()
+        self._interval = _FIRST_INTERVAL
+        self._moments: list[Moment] = []
+        machine.scheduler.between_turns.append(self._note_if_due)
+        machine.collector.after.append(lambda collection: self._note_if_due())
+        machine.throwables.observers.append(lambda error, throwable: self._note())
+
+    def _note_if_due(self) -> None:
+        if perf_counter() >= self._due:
+            self._note()
+
+    def _note(self) -> None:
+        if len(self._moments) == _MOST_MOMENTS:
+            del self._moments[1::2]
+            self._interval = 2 * (perf_counter() - self._started) / _MOST_MOMENTS
+        now = perf_counter()
+        self._moments.append(moment_of(self._machine, now - self._started))
+        self._due = now + self._interval
+
+    def history(self) -> History:
+        self._note()
+        collector, sites = self._machine.collector, self._machine.sites.by_number
+        samples = collector.census.history
+        pauses = [
+            Pause(
+                round(sample.collection.start - self._started, 4),
+                sample.collection.kind.lower(),
+                sample.collection.cause,
+                round(sample.collection.duration, 6),
+                heap_usage(sample.collection.before).used,
+                heap_usage(sample.collection.after).used,
+                list(sample.bytes_by_age),
+            )
+            for sample in samples
+        ]
+        tallies: list[Counter[str]] = [Counter() for _ in samples]
+        peaks: Counter[str] = Counter()
+        for tally, sample in zip(tallies, samples, strict=True):
+            for site, count in sample.sites().items():
+                if site in sites:
+                    tally[str(sites[site])] += count.bytes
+            peaks |= tally
+        return History(
+            seconds=self._moments[-1].seconds,
+            young_collections=collector.totals.counts[Kind.YOUNG],
+            full_collections=collector.totals.counts[Kind.FULL],
+            pause_seconds=round(sum(collector.totals.seconds.values()), 6),
+            moments=self._moments,
+            pauses=pauses,
+            live_bytes={line: [tally[line] for tally in tallies] for line, _ in peaks.most_common(_MOST_LINES)},
+        )
