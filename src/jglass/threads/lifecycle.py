@@ -53,13 +53,15 @@ class Threads:
         threads = [thread for thread in self._scheduler.threads.values() if not thread.is_virtual]
         return [thread for thread in threads if thread.object.reference and thread.object["eetop"]]
 
-    def spawn(self, body: Callable[[], None], stack_size: int = 0, is_virtual: bool = False) -> JavaThread:
+    def spawn(
+        self, body: Callable[[], None], stack_size: int = 0, is_virtual: bool = False, urgent: bool = False
+    ) -> JavaThread:
         """A thread that has no `java.lang.Thread` yet."""
         size = max(align(stack_size, PAGE), _SMALLEST_STACK) if stack_size > 0 else self._stack_size
         stack = self._stacks.create(size, _VIRTUAL_STACK_CHARGE if is_virtual else size)
         if stack is None:
             raise AreaFull("threads", self._no_room, size, "a thread's stack")
-        return self._scheduler.start(stack, body)
+        return self._scheduler.start(stack, body, urgent)
 
     def start(self, java_object: Handle) -> None:
         fields = thread_fields(java_object)

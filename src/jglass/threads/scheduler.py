@@ -22,12 +22,16 @@ T = TypeVar("T")
 FUEL = 100_000
 """Calls and loop turns in one turn: about a millisecond in the interpreter."""
 _SWITCHES_BETWEEN_EVENTS = 64
+_PATIENCE = 200
+"""The turns for which a thread that has dealt with another is not counted among those that only compute."""
+_CROWD = 64
+_LEAST_FUEL = 1000
 
 
 class Scheduler:
-    """Three queues take turns: new threads, threads that deal with others, and threads that only compute.
+    """Four queues take turns: new threads, those that deal with others, those that only compute, and urgent ones.
 
-    So thousands that spin do not slow the one that starts them, or the one that handles a signal.
+    So thousands that spin do not slow the one that starts them, or the ones that answer a signal.
     """
 
     def __init__(self, stacks: Stacks, clock: Clock) -> None:
@@ -41,7 +45,8 @@ class Scheduler:
         """Called about once a millisecond while Java runs. They must not run Java."""
         self._stacks = stacks
         self._hub = greenlet.getcurrent()
-        self._new, self._active, self._computing = self._queues = [deque[JavaThread]() for _ in range(3)]
+        self._queues = [deque[JavaThread]() for _ in range(4)]
+        self._new, self._active, self._computing, self._urgent = self._queues
         self._held: set[JavaThread] = set()
         self._turn = 0
         self._interacted = False
@@ -51,10 +56,12 @@ class Scheduler:
         self._exit_status: int | None = None
         self._turn_started = 0
 
-    def start(self, stack: Stack, body: Callable[[], None]) -> JavaThread:
+    def start(self, stack: Stack, body: Callable[[], None], urgent: bool = False) -> JavaThread:
         thread = self.threads[stack.address] = JavaThread(stack)
         thread.greenlet = greenlet(body, self._hub)
-        self._new.append(thread)
+        # What an urgent thread starts is urgent too: a signal's handler, and the shutdown hooks.
+        thread.is_urgent = urgent or (bool(running.home) and self.current.is_urgent)
+        self._enqueue(thread, self._new)
         self._interacted = True
         self.started_count += 1
         self.peak_count = max(self.peak_count, len(self.threads))
@@ -70,11 +77,11 @@ class Scheduler:
             if not switches % _SWITCHES_BETWEEN_EVENTS:
                 self._turn += 1
                 self._see_to_events(wait=False)
-            while not (self._new or self._active or self._computing):
+            while not any(self._queues):
                 self._see_to_events(wait=True)
-            while not self._queues[self._turn % 3]:
+            while not self._queues[self._turn % 4]:
                 self._turn += 1
-            self.current = thread = self._queues[self._turn % 3].popleft()
+            self.current = thread = self._queues[self._turn % 4].popleft()
             self._interacted = False
             if thread.is_held:
                 self._held.add(thread)
@@ -109,11 +116,22 @@ class Scheduler:
     def poll(self) -> None:
         """The running thread's turn is over."""
         self.clock.note_poll()
-        self._give_way(self._active if self._interacted else self._computing)
-        state.fuel = self.next_fuel()
+        thread = self.current
+        thread.patience = _PATIENCE if self._interacted else thread.patience - 1
+        state.fuel = self._fuel(in_a_crowd=True)  # For a thread that starts or wakes meanwhile.
+        self._give_way(self._active if thread.patience > 0 else self._computing)
+        state.fuel = self._fuel(in_a_crowd=thread.patience <= 0 and not thread.is_urgent)
         if throwable := self.current.stopped_by:
             self.current.stopped_by = None
             raise Thrown(throwable)
+
+    def _fuel(self, in_a_crowd: bool) -> int:
+        """Turns shorten as more threads wait for one, so that a round stays short."""
+        fuel, waiting = self.next_fuel(), len(self._new) + len(self._computing)
+        return min(fuel, max(fuel * _CROWD // waiting, _LEAST_FUEL)) if in_a_crowd and waiting > _CROWD else fuel
+
+    def _enqueue(self, thread: JavaThread, queue: deque[JavaThread]) -> None:
+        (self._urgent if thread.is_urgent else queue).append(thread)
 
     def hold(self, thread: JavaThread) -> None:
         """Gives the thread no more turns until `release`."""
@@ -126,15 +144,15 @@ class Scheduler:
         thread.is_held = False
         if thread in self._held:
             self._held.remove(thread)
-            self._active.append(thread)
+            self._enqueue(thread, self._active)
 
     def yield_now(self) -> None:
         self._give_way(self._computing)
 
     def _give_way(self, queue: deque[JavaThread]) -> None:
         self._see_to_events(wait=False)
-        if self._new or self._active or self._computing:
-            queue.append(self.current)
+        if any(self._queues):
+            self._enqueue(self.current, queue)
             self._turn += 1
             self._hub.switch()
         self._interacted = False
@@ -158,6 +176,8 @@ class Scheduler:
     ) -> None:
         """Until `resume`, or until the clock reaches `deadline`. The caller checks why it woke."""
         thread = self.current
+        if self._interacted:
+            thread.patience = _PATIENCE
         thread.is_suspended, thread.wakes_on_interrupt, thread.deadline = True, interruptible, deadline
         if deadline is not None:
             if len(self._timers) > 4 * len(self.threads) + 64:
@@ -173,7 +193,7 @@ class Scheduler:
     def resume(self, thread: JavaThread) -> None:
         if thread.is_suspended:
             thread.is_suspended, thread.deadline = False, None
-            self._active.append(thread)
+            self._enqueue(thread, self._active)
             self._interacted = True
 
     def interrupt(self, thread: JavaThread) -> None:

@@ -35,6 +35,9 @@ class JavaThread:
         self.status = Status.RUNNABLE
         self.start_site = 0
         """The application's line that started it."""
+        self.is_urgent = False
+        self.patience = 0
+        """How many more turns it may compute before it joins the threads that do nothing else."""
         self.is_suspended = False
         self.wakes_on_interrupt = False
         self.deadline: int | None = None

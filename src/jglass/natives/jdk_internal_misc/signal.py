@@ -56,7 +56,7 @@ class SignalNatives:
         self.budget.limit = max(
             self.budget.limit, self.budget.used + _SHUTDOWN_STACKS * max(self.options.stack_size, MIB)
         )
-        self.threads.spawn(partial(self._dispatch, number))
+        self.threads.spawn(partial(self._dispatch, number), urgent=True)
 
     def _dispatch(self, number: int) -> None:
         try:
