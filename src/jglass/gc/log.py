@@ -50,7 +50,9 @@ class UnifiedGcLog:
     def _subscribe(self) -> None:
         log, after = self._log, self._collector.after
         tags = ("gc", "gc,start", "gc,heap", "gc,metaspace", "gc,cpu", "gc,phases", "gc,phases,start")
-        if self._collected not in after and (any(map(log.wants, tags)) or log.wants("gc,age", "debug")):
+        if self._collected not in after and (
+            any(map(log.wants, tags)) or log.wants("gc,age", "debug") or log.wants("gc,compaction", "debug")
+        ):
             after.append(self._collected)
 
     def at_exit(self) -> None:
@@ -74,6 +76,7 @@ class UnifiedGcLog:
             write("gc,promotion", "Promotion failed")
         elif collection.outcome is Outcome.DONE and collection.kind is Kind.YOUNG:
             self._write_ages(collection, write)
+        write("gc,compaction", f"References rewritten: {collection.references_rewritten}", "debug")
         write("gc,heap", f"{change('DefNew', *_YOUNG)} {change('Eden', 'eden')} {change('From', 'from')}")
         write("gc,heap", change("Tenured", "old"))
         write("gc,metaspace", _change(self._method_area.name, *self._change.across(collection)))

@@ -224,9 +224,18 @@ class Machine:
             self.string_pool.sweep()
             unload_dead_classes(self.loaders.by_number, self.method_area)
             self._forget_dead_sites()
+            self._log_class_holders()
         self.loaders.boot.classes["java/lang/ref/SoftReference"]["clock"] = self.collector.soft_clock
         if state.pending_references:
             self.scheduler.wake(PENDING_REFERENCES)
+
+    def _log_class_holders(self) -> None:
+        if self.log.wants("class,unload", "debug"):
+            from jglass.gc.class_holders import describe_holders
+
+            tops = [thread.stack.record.frame for thread in self.scheduler.threads.values()]
+            for line in describe_holders(self.loaders.by_number.values(), self.walker, tops):
+                self.log.write("class,unload", line, "debug")
 
     def _forget_dead_sites(self) -> None:
         if self.sites.is_crowded and self.method_area.unloaded_count:

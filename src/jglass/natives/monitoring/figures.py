@@ -9,6 +9,7 @@ from jglass.areas.heap import Heap
 from jglass.areas.log import Log
 from jglass.areas.method_area import MethodArea
 from jglass.codegen.linker import Linker
+from jglass.engine.jit.compiler import Compiler
 from jglass.gc.collector import SerialCollector
 from jglass.gc.events import Collection, Kind, Outcome
 from jglass.options import Era, Options
@@ -44,6 +45,7 @@ class Figures:
     collector: SerialCollector
     method_area: MethodArea
     linker: Linker
+    compiler: Compiler
     log: Log
     options: Options
     compiler_seconds: Callable[[], float] = field(init=False, default=lambda: 0.0)
@@ -75,7 +77,8 @@ class Figures:
             space = self.heap.spaces[SPACE_OF_POOL[pool]]
             return self._heap_usage(pool, space.used, space.capacity)
         if pool == CODE_CACHE:
-            used = self.linker.arena.used
+            cache = self.compiler.backend and self.compiler.backend.cache
+            used = self.linker.arena.used + (cache.arena.used if cache else 0)
             return Usage(0, used, used, max(used, self.options.reserved_code_cache_size))
         if pool == CLASS_SPACE:
             arena, used = self.method_area.arena, self.classes.record_bytes
