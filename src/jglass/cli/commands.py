@@ -22,6 +22,7 @@ COMMANDS: dict[str, str] = {
     "run": "java_home:run",
     "trace": "trace:trace",
     "java-home": "java_home:java_home",
+    "lab": "lab:lab",
     "cache": "housekeeping:cache",
     "doctor": "housekeeping:doctor",
 }

@@ -1,1 +1,1 @@
-"""The textbook's experiments, as plain Java programs with claims to check."""
+"""The textbook's experiments: each is a plain Java program, and claims that are checked against what it did."""

@@ -1,0 +1,109 @@
+"""What the lab shows in the terminal. Everything goes through `Text`, so no output is taken for markup."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.syntax import Syntax
+from rich.text import Text
+
+from jglass.lab.experiment import Claim, Experiment, Finding, Outcome
+from jglass.language import _
+from jglass.views.document import printable
+
+_FRAMES_SHOWN = 3
+_LINES_SHOWN = 60
+_WIDEST = 100
+
+
+class Presenter:
+    def __init__(self) -> None:
+        self.console = Console(highlight=False)
+        self.console.width = min(self.console.width, _WIDEST)
+
+    def catalogue(self, areas: Mapping[str, Sequence[Experiment]]) -> None:
+        for area, experiments in areas.items():
+            self.heading(_(area))
+            self._hanging((f"  {each.name:17}", "cyan", _(each.title)) for each in experiments)
+        self.console.print()
+        self.paragraph(_("Run one with `jglass lab NAME`, or check them all with `jglass lab --all`."), indent="")
+
+    def introduce(self, experiment: Experiment) -> None:
+        self.console.print(Text(f"{experiment.name}: {_(experiment.title)}", "bold"))
+        self.heading(experiment.source.name)
+        source = experiment.source.read_text(encoding="utf-8").rstrip()
+        self.console.print(
+            Syntax(source, "java", theme="ansi_dark", background_color="default", line_numbers=True, word_wrap=True)
+        )
+        self.heading(_("The claims"))
+        self._hanging((f"  {number}.", "", _(claim.text)) for number, claim in enumerate(experiment.claims, 1))
+
+    def command(self, title: str, line: str) -> None:
+        self.heading(title)
+        self.console.print(Text(f"  $ {printable(line)}", "cyan"), soft_wrap=True)
+
+    def outcome(self, outcome: Outcome) -> None:
+        self._hanging(("  │", "dim", printable(line.replace("\t", "    "))) for line in _abridged(outcome.output))
+        ending = (
+            _("stopped after {seconds:.0f} s") if outcome.timed_out else _("exit status {status} after {seconds:.1f} s")
+        )
+        self.console.print(Text("  └ " + ending.format(status=outcome.status, seconds=outcome.seconds), "dim"))
+
+    def verdict(self, claim: Claim, findings: Sequence[Finding]) -> None:
+        rows = [(*_mark(all(finding.held for finding in findings)), _(claim.text))]
+        self._hanging(rows)
+        self._hanging(("     ", "", Text(printable(each.evidence), "dim" if each.held else "red")) for each in findings)
+
+    def summary_row(self, experiment: Experiment, held: bool, seconds: float) -> None:
+        mark, style = _mark(held)
+        self._hanging([(f"{mark} {experiment.name:17}{seconds:5.1f} s ", style, _(experiment.title))])
+
+    def explain(self, experiment: Experiment) -> None:
+        sections = (
+            (_("What it means"), experiment.meaning),
+            (_("A common mistake"), experiment.myth),
+            (_("What to change"), experiment.to_try),
+        )
+        for title, text in sections:
+            if text:
+                self.heading(title)
+                self.paragraph(_(text))
+
+    def heading(self, text: str) -> None:
+        self.console.print(Text(f"\n{text}", "bold"))
+
+    def paragraph(self, text: str, indent: str = "  ") -> None:
+        if indent:
+            self._hanging([(indent[1:], "", text)])
+        else:
+            self.console.print(Text(text))
+
+    def _hanging(self, rows: Iterable[tuple[str, str, str | Text]]) -> None:
+        """Each text wraps beside its label, which has a style of its own."""
+        for label, style, body in rows:
+            text = body if isinstance(body, Text) else Text(body)
+            for number, line in enumerate(text.wrap(self.console, self.console.width - len(label) - 1)):
+                line.rstrip()
+                margin = label if not number or label.endswith("│") else " " * len(label)
+                self.console.print(Text.assemble((margin, style), " ", line))
+
+
+def _mark(held: bool) -> tuple[str, str]:
+    return ("  ✓", "green") if held else ("  ✗", "bold red")
+
+
+def _abridged(output: str) -> list[str]:
+    """Long stack traces keep their first frames and their last, and a long output its two ends."""
+    lines: list[str] = []
+    for is_frame, group in groupby(output.splitlines(), key=lambda line: bool(re.match(r"\tat ", line))):
+        run = list(group)
+        lines += _ends(run, _FRAMES_SHOWN - 1, 1, "\t") if is_frame else run
+    return _ends(lines, _LINES_SHOWN // 2, _LINES_SHOWN // 2, "")
+
+
+def _ends(lines: list[str], first: int, last: int, indent: str) -> list[str]:
+    left_out = len(lines) - first - last
+    if left_out < 2:
+        return lines
+    return [*lines[:first], indent + _("… {count} more lines").format(count=left_out), *lines[-last:]]
