@@ -1,4 +1,4 @@
-"""What `jglass run` attaches to the VM: the diagnosis, and the reports that were asked for."""
+"""What `jglass run` attaches to the VM: the diagnosis, and the reports and the live view that were asked for."""
 
 from __future__ import annotations
 
@@ -13,10 +13,14 @@ if TYPE_CHECKING:
     from jglass.vm.machine import Machine
 
 
-def attach_diagnosis(machine: Machine) -> None:
+def attach(machine: Machine) -> None:
     options = machine.options
     readers = [partial(_write_json, path, options.lang) for path in options.reports if path.lower().endswith(".json")]
     Watch(machine, partial(_terminal, options.lang), [*readers])
+    if options.watch:
+        from jglass.cli.watch import watch
+
+        watch(machine)
 
 
 def _terminal(lang: str | None) -> Audience:

@@ -39,7 +39,7 @@ def _launch(argv: Sequence[str]) -> int:
     print(end="", flush=True)  # the program writes to the descriptor itself, and must come after our warnings
     if launch is None:
         return 0
-    from jglass.cli.attachments import attach_diagnosis
+    from jglass.cli.attachments import attach
     from jglass.vm import machine
 
-    return machine.run(launch.options, launch.jdk, [attach_diagnosis])
+    return machine.run(launch.options, launch.jdk, [attach])

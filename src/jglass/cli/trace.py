@@ -63,12 +63,14 @@ def _trace(context: click.Context, arguments: Sequence[str]) -> int:
         raise JglassError("trace writes a page: name it with --report FILE.html")
     set_language(options.lang)
 
+    from jglass.cli.attachments import attach
     from jglass.vm import machine
     from jglass.vm.trace.recorder import Recorder
 
     save = partial(_save, options.reports, _source_folders(options, line.further["--source-path"]))
     record = partial(Recorder, deliver=save, limit=int(limit), into=line.further["--into"])
-    return machine.run(dataclasses.replace(options, interpret_only=True, reports=()), launch.jdk, [record])
+    options = dataclasses.replace(options, interpret_only=True, reports=())
+    return machine.run(options, launch.jdk, [record, attach])
 
 
 def _source_folders(options: Options, source_paths: Sequence[str]) -> list[Path]:

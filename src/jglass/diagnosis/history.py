@@ -3,9 +3,9 @@
 from collections import Counter
 from time import perf_counter
 
-from jglass.areas.handles import classes_by_address
 from jglass.diagnosis.results import History, Moment, Pause
 from jglass.gc.events import Kind, heap_usage
+from jglass.natives.monitoring.figures import Figures
 from jglass.vm.machine import Machine
 
 _MOST_MOMENTS = 512
@@ -14,18 +14,19 @@ _MOST_LINES = 50
 
 
 def moment_of(machine: Machine, seconds: float = 0) -> Moment:
-    heap = machine.heap
+    figures = machine.natives.part(Figures)
+    areas = figures.areas()
     return Moment(
         seconds=round(seconds, 4),
         allocated=machine.collector.bytes_allocated,
-        eden=heap.eden.used,
-        survivor=heap.from_space.used + heap.to_space.used,
-        old=heap.old.used,
-        heap_capacity=heap.capacity,
-        method_area=machine.method_area.used,
-        stacks=machine.stacks.reserved,
-        direct=machine.direct_memory.used,
-        classes=len(classes_by_address),
+        eden=areas["eden"].used,
+        survivor=areas["from"].used + areas["to"].used,
+        old=areas["old"].used,
+        heap_capacity=figures.total(of_heap=True).committed,
+        method_area=areas["method-area"].used,
+        stacks=areas["stacks"].used,
+        direct=areas["direct"].used,
+        classes=figures.classes.present,
         threads=len(machine.scheduler.threads),
     )
 

@@ -1,7 +1,7 @@
 """Who allocated what is live: a sample by allocation site after each collection, and histograms on demand."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jglass.areas.heap import Heap
@@ -90,14 +90,17 @@ class Census:
         self.latest = Sample(collection, bytes_allocated, () if is_full else tuple(bytes_by_age), sites)
         self._series[collection.kind].add(self.latest)
 
-    def histogram(self) -> dict[tuple[int, int], Count]:
-        """Every object now in the heap, by `ClassRecord` and site. Collect fully first to count only the live."""
+    def histogram(self, ranges: Sequence[tuple[int, int]] = ()) -> dict[tuple[int, int], Count]:
+        """Every object now in the heap, by `ClassRecord` and site. Collect fully first to count only the live.
+
+        Given `ranges` of addresses, each from the start of an object, it counts only those that start in them.
+        """
+        ranges = ranges or [(space.start, space.top) for space in self._heap.spaces.values()]
         rows = 1 << 12
         while True:
             table = array("q", bytes(24 * rows))
             address = table.buffer_info()[0]
-            spaces = self._heap.spaces.values()
-            if all(self._add_to_histogram(space.start, space.top, address, rows) for space in spaces):
+            if all(self._add_to_histogram(start, end, address, rows) for start, end in ranges):
                 filled = zip(table[::3], table[1::3], table[2::3], strict=True)
                 return {(key >> 32, key & MAX_SITE): Count(objects, size) for key, objects, size in filled if key}
             rows *= 4
@@ -105,8 +108,8 @@ class Census:
     def by_class(self) -> dict[int, Count]:
         return _added_up((klass, count) for (klass, _), count in self.histogram().items())
 
-    def by_site(self) -> dict[int, Count]:
-        return _added_up((site, count) for (_, site), count in self.histogram().items())
+    def by_site(self, ranges: Sequence[tuple[int, int]] = ()) -> dict[int, Count]:
+        return _added_up((site, count) for (_, site), count in self.histogram(ranges).items())
 
 
 def _added_up(counts: Iterator[tuple[int, Count]]) -> dict[int, Count]:

@@ -42,6 +42,7 @@ class SerialCollector:
         self.heap, self.settings = heap, settings
         self.enabled = False
         """Until it is set, allocation fills the heap and nothing is collected."""
+        self.before: list[Callable[[], None]] = []
         self.before_full: list[Callable[[], None]] = []
         self.after: list[Callable[[Collection], None]] = []
         """Subscribers may read the heap after a collection that is `DONE`, and may never allocate."""
@@ -185,6 +186,8 @@ class SerialCollector:
 
     def _run(self, kind: Kind, cause: str, clear_soft_references: bool = False) -> Outcome:
         heap, record = self.heap, self._record
+        for observe in self.before:
+            observe()
         start, times_before = perf_counter(), os.times()
         if kind is Kind.FULL:
             for prepare in self.before_full:

@@ -1,13 +1,15 @@
-"""The areas' figures, as the pools and collectors of HotSpot's Serial collector."""
+"""The areas' figures, for every view. The management beans see them as the pools of HotSpot's Serial collector."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from jglass.areas.direct_memory import DirectMemory
 from jglass.areas.heap import Heap
 from jglass.areas.log import Log
 from jglass.areas.method_area import MethodArea
+from jglass.areas.stacks import Stacks
 from jglass.codegen.linker import Linker
 from jglass.engine.jit.compiler import Compiler
 from jglass.gc.collector import SerialCollector
@@ -38,12 +40,18 @@ class ClassFigures(NamedTuple):
     record_bytes: int
     """The part of the method area that the classes' own records and virtual tables take."""
 
+    @property
+    def present(self) -> int:
+        return self.loaded - self.unloaded
+
 
 @dataclass
 class Figures:
     heap: Heap
     collector: SerialCollector
     method_area: MethodArea
+    stacks: Stacks
+    direct_memory: DirectMemory
     linker: Linker
     compiler: Compiler
     log: Log
@@ -70,6 +78,22 @@ class Figures:
             "MarkSweepCompact": [EDEN, SURVIVOR, OLD],
             "CodeCacheManager": [CODE_CACHE],
             "Metaspace Manager": metadata,
+        }
+
+    def areas(self) -> dict[str, Usage]:
+        """Under `eden`, `from`, `to`, `old`, `method-area`, `code-cache`, `direct` and `stacks`."""
+        eden, survivor, old = map(self.usage, (EDEN, SURVIVOR, OLD))
+        direct, stacks = self.direct_memory, self.stacks.reserved
+        most_direct = self.heap.max_capacity if direct.limit is None else direct.limit
+        return {
+            "eden": eden,
+            "from": survivor,
+            "to": survivor._replace(used=self.heap.to_space.used),
+            "old": old,
+            "method-area": self.usage(self.method_area_pool),
+            "code-cache": self.usage(CODE_CACHE),
+            "direct": Usage(0, direct.used, direct.used, most_direct),
+            "stacks": Usage(0, stacks, stacks, UNDEFINED),
         }
 
     def usage(self, pool: str) -> Usage:
