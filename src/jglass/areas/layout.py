@@ -249,6 +249,8 @@ class ThreadRecord(Structure):
     """The address of the root slot that holds the `java.lang.Thread`."""
     home: U32
     """The address of the thread's own record, which is stale while the thread runs."""
+    jni_call: I64
+    """The innermost call of a JNI method, on the thread's native method stack. 0 until it has that stack."""
 
 
 THREAD_ADDRESS = STATE_ADDRESS + 0x200
@@ -271,6 +273,8 @@ class StateRecord(Structure):
     exit_b: I64
     exit_c: I64
     hash_seed: U32
+    critical_regions: I32
+    """How many arrays C code holds by their address. Meanwhile nothing may move."""
     has_real_clock: U32
     unlinked_entry: U32
     adapter_entry: U32

@@ -30,6 +30,8 @@ class Stack:
         self._home.machine_sp = self.end
         self._home.locks = self._home.locks_top = self.end + SLOT_SIZE
         self._home.locks_end = self.end + size
+        self.native: tuple[int, int] | None = None
+        """The address and size of its native method stack, once it has run C code."""
 
     @property
     def record(self) -> ThreadRecord:
@@ -86,6 +88,8 @@ class Stacks:
             self.records[place], self._places[last] = last, place
         self._arena.free(stack.address, _RECORD_SIZE)
         memory.unmap(stack.start, _mapping_size(stack.size))
+        if stack.native:
+            memory.unmap(*stack.native)
         self._budget.give_back(stack.charge)
         self.reserved -= stack.charge
 

@@ -35,6 +35,10 @@ def _grammar(is_modern: bool) -> _Grammar:
     return _Grammar(rf"(?![0-9]){word}", rf"(?![0-9]){word}", rf"(?![0-9]){word}(?:/{word})*+")
 
 
+def is_method_descriptor(text: str) -> bool:
+    return _grammar(True).method_type(text)
+
+
 class Names:
     """Each check raises the ClassFormatError that HotSpot does."""
 

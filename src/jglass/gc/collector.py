@@ -130,7 +130,7 @@ class SerialCollector:
 
     def _collect_and_take(self, size: int) -> int:
         heap = self.heap
-        if not self.enabled:
+        if not self._may_collect:
             return self._grow_and_take(size)
         if not self._only_full_will_do and size <= heap.largest_young_object:
             old_capacity = heap.old.capacity
@@ -175,13 +175,17 @@ class SerialCollector:
 
     # Collection.
 
+    @property
+    def _may_collect(self) -> bool:
+        return self.enabled and not state.critical_regions
+
     def collect(self, cause: str, clear_soft_references: bool = False) -> None:
-        if self.enabled:
+        if self._may_collect:
             self._run(Kind.FULL, cause, clear_soft_references)
 
     def collect_young(self, cause: str) -> None:
         """And the rest, if that fails."""
-        if self.enabled and (self._only_full_will_do or self._run(Kind.YOUNG, cause) is not Outcome.DONE):
+        if self._may_collect and (self._only_full_will_do or self._run(Kind.YOUNG, cause) is not Outcome.DONE):
             self._run(Kind.FULL, cause)
 
     def _run(self, kind: Kind, cause: str, clear_soft_references: bool = False) -> Outcome:

@@ -4,10 +4,12 @@ from typing import Any
 
 from jglass.areas.classes import Class, Method
 from jglass.areas.handles import Handle
+from jglass.areas.layout import SHAPE_MIRROR
 from jglass.areas.objects import Objects
 from jglass.areas.protocols import JavaCalls
 from jglass.areas.throwing import Throw
 from jglass.classfile.descriptors import parse_method
+from jglass.classfile.flags import ACC_ABSTRACT
 from jglass.loading.initialization import Initializer
 from jglass.loading.loaders import ClassLoaders
 from jglass.loading.members import find_method, select
@@ -44,6 +46,14 @@ class Java:
         if klass.has_finalizer:
             self.call_static("java/lang/ref/Finalizer", "register(Ljava/lang/Object;)V", instance)
         return instance
+
+    def allocate_checked(self, klass: Class) -> Handle:
+        """For a class that the program has chosen."""
+        if klass.access & ACC_ABSTRACT:
+            raise Throw("InstantiationException", klass.java_name)
+        if klass.record.shape == SHAPE_MIRROR:
+            raise Throw("IllegalAccessException", klass.java_name)
+        return self.allocate(klass)
 
     def new(self, name: str | Class, descriptor: str = "()V", *arguments: Any) -> Handle:
         instance = self.allocate(name)

@@ -41,6 +41,7 @@ class Threads:
         self._throwable_for, self._stack_size, self._no_room = throwable_for, stack_size, no_room
         self._user_threads = 0
         self.system_group: Handle
+        self.main_group: Handle
         self.uncaught_observers: list[Callable[[JavaThread, Handle], None]] = []
         """Told of each exception that ends a thread, after Java's own handler."""
 
@@ -72,13 +73,14 @@ class Threads:
         thread.start_site = thread.stack.record.site = running.site
         self._bind(thread, java_object, bool(fields["daemon"]))
 
-    def attach(self, name: str, group: Handle, daemon: bool) -> None:
+    def attach(self, name: str | None, group: Handle, daemon: bool) -> None:
         """Gives the running thread its object, which is current before its constructor runs."""
         java_object = self._java.allocate(THREAD)
         if fields := thread_fields(java_object):
             fields["priority"] = _NORMAL_PRIORITY
         self._bind(self._scheduler.current, java_object, daemon)
-        self._java.call(java_object, "<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", group, name)
+        second = "Runnable" if name is None else "String"
+        self._java.call(java_object, f"<init>(Ljava/lang/ThreadGroup;Ljava/lang/{second};)V", group, name)
         fields = thread_fields(java_object)
         assert fields is not None
         fields["daemon"] = daemon

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from jglass.areas.classes import class_of_mirror
 from jglass.areas.eras import ERAS
-from jglass.areas.handles import Handle
 from jglass.areas.objects import text_of
 from jglass.areas.state import state
 from jglass.areas.throwing import JavaError, Throw, Thrown
@@ -56,7 +55,7 @@ class Boot:
     def run(self) -> None:
         try:
             self._load_core()
-            main_group = self._start_library()
+            self._start_library()
         except JavaError as error:
             print(f"Error occurred during initialization of VM\n{_describe(error)}", flush=True)
             self.scheduler.halt(1)
@@ -67,7 +66,7 @@ class Boot:
         succeeded = self.threads.run_to_end(self._launch)
         self.threads.wait_for_user_threads()
         with suppress(JavaError):
-            self.threads.attach("DestroyJavaVM", main_group, daemon=False)
+            self.threads.attach("DestroyJavaVM", self.threads.main_group, daemon=False)
             self.java.call_static("java/lang/Shutdown", "shutdown()V")
         self.scheduler.halt(0 if succeeded else 1)
 
@@ -80,7 +79,7 @@ class Boot:
             state.scoped_cache_offset = cache.offset
         self.collector.enabled = True
 
-    def _start_library(self) -> Handle:
+    def _start_library(self) -> None:
         java = self.java
         java.klass("java/lang/String")["COMPACT_STRINGS"] = True
         for name in (_SYSTEM, "java/lang/Class"):
@@ -88,6 +87,7 @@ class Boot:
         self.threads.system_group = java.new("java/lang/ThreadGroup")
         descriptor, *unused = self.release.main_group_constructor
         main_group = java.new("java/lang/ThreadGroup", descriptor, *unused, self.threads.system_group, "main")
+        self.threads.main_group = main_group
         constants = java.klass("jdk/internal/misc/UnsafeConstants")
         constants["ADDRESS_SIZE0"], constants["PAGE_SIZE"], constants["UNALIGNED_ACCESS"] = 8, PAGE, True
         self.threads.attach("main", main_group, daemon=False)
@@ -102,7 +102,6 @@ class Boot:
         if not ERAS[self.options.era].has_modules:
             open_the_jdk(self.loaders, java)
         java.call_static(_SYSTEM, "initPhase3()V")
-        return main_group
 
     def _launch(self) -> None:
         options, java = self.options, self.java

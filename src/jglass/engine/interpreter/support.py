@@ -108,8 +108,10 @@ def _catches(code: Handler, catch_class: Value, exception: Value) -> Value:
 
 
 def native(kind: Kind, synchronized: bool, code: Handler) -> None:
-    """The one instruction of a native method."""
+    """The one instruction of a native method. Binding the method to C code replaces it, with a plan as its operand."""
     result = code.track(from_word(code.leave(Exit.NATIVE, code.header.descriptor, code.locals), kind))
+    with code.when(code.word(cells.OPERAND).differs(0), likely=False):
+        _run_instruction(code)
     if synchronized:
         monitor_exit(InterpreterFrame(code).locked_object())
     code.return_to_caller(result)

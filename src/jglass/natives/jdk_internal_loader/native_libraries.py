@@ -1,30 +1,83 @@
-"""`NativeLibraries`. The JDK's own libraries count as built in, since jglass supplies their natives."""
+"""`NativeLibraries`. The JDK's own libraries are never opened, since jglass supplies their natives."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jglass.areas.handles import Handle
-from jglass.areas.throwing import Throw
+from jglass.engine.callers import Callers
 from jglass.jdk import Jdk
-from jglass.natives.registry import native
+from jglass.natives.registry import Natives, native
 
-LIBRARIES = "jdk/internal/loader/NativeLibraries"
-_LIBRARY = f"L{LIBRARIES}$NativeLibraryImpl;"
+if TYPE_CHECKING:
+    from jglass.natives.jni.libraries import Libraries
+
+LIBRARIES, RAW = "jdk/internal/loader/NativeLibraries", "jdk/internal/loader/RawNativeLibraries"
+_LIBRARY, _TEXT = f"L{LIBRARIES}$NativeLibraryImpl;", "Ljava/lang/String;"
 _JNI_1_8 = 0x00010008
+_BUILT_IN = -1
+"""The handle of each library of the JDK."""
+_PASS_THE_REQUEST_ON = (LIBRARIES, "java/lang/ClassLoader", "java/lang/Runtime", "java/lang/System")
 
 
 @dataclass(frozen=True)
 class NativeLibraryNatives:
     jdk: Jdk
+    callers: Callers
+    natives: Natives
 
-    @native(LIBRARIES, "findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;")
+    @property
+    def _libraries(self) -> "Libraries":
+        from jglass.natives.jni.libraries import Libraries
+
+        return self.natives.part(Libraries)
+
+    @native(LIBRARIES, f"findBuiltinLib({_TEXT}){_TEXT}")
     def find_builtin(self, file_name: str) -> str | None:
+        """A program may have a `libnet.so` of its own."""
+        asker = next((klass for klass in self.callers.classes() if klass.name not in _PASS_THE_REQUEST_ON), None)
         name = Path(file_name).name
-        return name.removeprefix("lib").removesuffix(".so") if (self.jdk.home / "lib" / name).is_file() else None
+        is_the_jdks = asker is not None and asker.loader.trusted and (self.jdk.home / "lib" / name).is_file()
+        return name.removeprefix("lib").removesuffix(".so") if is_the_jdks else None
 
-    @native(LIBRARIES, *(f"load({_LIBRARY}Ljava/lang/String;{flags})Z" for flags in ("ZZ", "ZZZ")))
-    def load(self, library: Handle, name: str, is_builtin: bool) -> bool:
-        if not is_builtin:
-            raise Throw("UnsatisfiedLinkError", f"{name}: jglass cannot load JNI libraries")
-        library["jniVersion"] = _JNI_1_8
-        return True
+    @native(LIBRARIES, f"load({_LIBRARY}{_TEXT}ZZZ)Z")
+    def load_either_kind(self, library: Handle, path: str, is_builtin: bool, is_jni: bool, must_load: bool) -> bool:
+        if is_builtin or os.path.dirname(path) == os.path.realpath(self.jdk.home / "lib"):
+            library["handle"], library["jniVersion"] = _BUILT_IN, _JNI_1_8
+            return True
+        handle = self._libraries.open(path, must_load)
+        if handle and is_jni:
+            library["jniVersion"] = self._libraries.start(handle, path)
+        library["handle"] = handle
+        return bool(handle)
+
+    @native(LIBRARIES, f"load({_LIBRARY}{_TEXT}ZZ)Z")
+    def load(self, library: Handle, path: str, is_builtin: bool, must_load: bool) -> bool:
+        return self.load_either_kind(library, path, is_builtin, True, must_load)
+
+    @native(RAW, f"load0(L{RAW}$RawNativeLibraryImpl;{_TEXT})Z")
+    def load_raw(self, library: Handle, path: str) -> bool:
+        library["handle"] = handle = self._libraries.open(path, must_load=False)
+        return bool(handle)
+
+    @native(LIBRARIES, f"unload({_TEXT}ZZJ)V")
+    def unload_either_kind(self, path: str, is_builtin: bool, is_jni: bool, handle: int) -> None:
+        if handle != _BUILT_IN:
+            self._libraries.close(handle, is_jni)
+
+    @native(LIBRARIES, f"unload({_TEXT}ZJ)V")
+    def unload(self, path: str, is_builtin: bool, handle: int) -> None:
+        self.unload_either_kind(path, is_builtin, True, handle)
+
+    @native(RAW, f"unload0({_TEXT}J)V")
+    def unload_raw(self, path: str, handle: int) -> None:
+        self.unload_either_kind(path, False, False, handle)
+
+    @native(LIBRARIES, f"findEntry0({_LIBRARY}{_TEXT})J")
+    def find_in_library(self, library: Handle, name: str) -> int:
+        return self.find(library["handle"], name)
+
+    @native("jdk/internal/loader/NativeLibrary", f"findEntry0(J{_TEXT})J")
+    def find(self, handle: int, name: str) -> int:
+        return 0 if handle == _BUILT_IN else self._libraries.find(handle, name)

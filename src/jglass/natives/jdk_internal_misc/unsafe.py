@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from jglass.areas.classes import Class
 from jglass.areas.handles import Handle
-from jglass.areas.layout import ELEMENTS_OFFSET, SHAPE_MIRROR
+from jglass.areas.layout import ELEMENTS_OFFSET
 from jglass.areas.throwing import Throw, Thrown
-from jglass.classfile.flags import ACC_ABSTRACT
 from jglass.codegen.memory import u8
 from jglass.loading.java import Java
 from jglass.natives.java_lang.class_loader import ClassLoaderNatives
@@ -71,11 +70,7 @@ class UnsafeNatives:
 
     @native(UNSAFE, "allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;")
     def allocate_instance(self, this: Handle, klass: Class) -> Handle:
-        if klass.access & ACC_ABSTRACT:
-            raise Throw("InstantiationException", klass.java_name)
-        if klass.record.shape == SHAPE_MIRROR:
-            raise Throw("IllegalAccessException", klass.java_name)
-        return self.java.allocate(klass)
+        return self.java.allocate_checked(klass)
 
     @native(UNSAFE, "park(ZJ)V")
     def park(self, unsafe: Handle, absolute: bool, time: int) -> None:

@@ -61,7 +61,7 @@ class ThreadDump:
         for monitor, depth in self.locks.monitors_held(thread, frames):
             locked.setdefault(depth, []).append(f"\t- locked {_object(monitor)}")
         for depth, (method, bci) in enumerate(frames):
-            yield f"\tat {method.klass.java_name}.{method.name}({_place(method, bci)})"
+            yield f"\tat {describe_frame(method, bci)}"
             if not depth and (awaited := self.locks.awaited(thread)[0]):
                 verb = "waiting to lock" if thread.status is Status.BLOCKED else "waiting on"
                 yield f"\t- {'parking to wait for ' if thread.status in PARKED else verb} {_object(awaited)}"
@@ -96,10 +96,11 @@ def module_of(klass: Class) -> str:
     return "@".join(filter(None, (module.name, module.version)))
 
 
-def _place(method: Method, bci: int) -> str:
+def describe_frame(method: Method, bci: int) -> str:
     module, file, line = module_of(method.klass), method.klass.file.source_file, method.line_of(bci)
     place = "Native Method" if method.info.code is None else file or "Unknown Source"
-    return f"{module}{'/' * bool(module)}{place}{f':{line}' if file and line >= 0 else ''}"
+    place = f"{module}{'/' * bool(module)}{place}{f':{line}' if file and line >= 0 else ''}"
+    return f"{method.klass.java_name}.{method.name}({place})"
 
 
 def _object(value: Handle) -> str:

@@ -1,0 +1,193 @@
+"""Arrays, and strings as far as they are ASCII. Python has the rest of Unicode."""
+
+from functools import partial
+
+from jglass.areas.layout import ELEMENTS_OFFSET, ClassRecord
+from jglass.codegen.values import BYTE, INT, LONG, REF, Value
+from jglass.engine.exits import Exit
+from jglass.engine.operations import from_word
+from jglass.engine.operations.allocation import new_array, new_instance
+from jglass.engine.operations.objects import (
+    address_of,
+    array_length,
+    class_of,
+    load_element,
+    load_field,
+    store_element,
+    store_field,
+)
+from jglass.engine.operations.types import is_instance
+from jglass.natives.jni.staged.code import JniCode, ask_python, dereference, staged
+from jglass.natives.jni.table import PRIMITIVE_TYPES
+
+_COMMIT, _ABORT = 1, 2
+
+
+def _for_each_type(pattern: str) -> list[str]:
+    return [pattern.replace("*", name) for name in PRIMITIVE_TYPES]
+
+
+def _elements(code: JniCode, array: Value) -> Value:
+    return address_of(code, array) + ELEMENTS_OFFSET
+
+
+def _bytes(code: JniCode, array: Value, count: Value) -> Value:
+    return count.unsigned(LONG) << code.view(ClassRecord, class_of(array)).element_shift.unsigned(LONG)
+
+
+@staged("GetArrayLength")
+def length(code: JniCode, array: Value) -> Value:
+    return array_length(code.object(array))
+
+
+def _new(code: JniCode, letter: str, count: Value) -> Value:
+    with code.when(count < 0, likely=False):
+        code.fail(Exit.NEGATIVE_SIZE, count)
+    klass = code.load(INT, code.facts.array_classes, 4 * list(PRIMITIVE_TYPES.values()).index(letter))
+    return new_array(klass, code.view(ClassRecord, klass).element_shift, count, code.thread.site)
+
+
+def new_primitive_array(letter: str, code: JniCode, count: Value) -> Value:
+    return code.local(_new(code, letter, count.unsigned(INT)))
+
+
+for _name, _letter in PRIMITIVE_TYPES.items():
+    staged(f"New{_name}Array")(partial(new_primitive_array, _letter))
+
+
+def _checked_index(code: JniCode, array: Value, word: Value) -> Value:
+    index = word.unsigned(INT)
+    with code.when(~index.below(array_length(array)), likely=False):
+        code.fail(Exit.BAD_INDEX, index, array_length(array))
+    return index
+
+
+@staged("GetObjectArrayElement")
+def element(code: JniCode, jarray: Value, index: Value) -> Value:
+    array = code.object(jarray)
+    return code.local(load_element("L", array, _checked_index(code, array, index)))
+
+
+@staged("SetObjectArrayElement")
+def set_element(code: JniCode, jarray: Value, index: Value, jobject: Value) -> None:
+    array, value = code.object(jarray), dereference(code, jobject)
+    index = _checked_index(code, array, index)
+    with code.when(~is_instance(value, code.view(ClassRecord, class_of(array)).component, True), likely=False):
+        code.fail("refuse_store", jarray, index, jobject)
+    store_element("L", array, index, value)
+
+
+def _region(code: JniCode, jarray: Value, start: Value, count: Value) -> tuple[Value, Value]:
+    """Its address and size."""
+    array, start, count = code.object(jarray), start.unsigned(INT), count.unsigned(INT)
+    with code.when(((start | count) < 0) | (start > array_length(array) - count), likely=False):
+        code.fail("refuse_region", jarray, start, count)
+    return _elements(code, array) + _bytes(code, array, start), _bytes(code, array, count)
+
+
+@staged(*_for_each_type("Get*ArrayRegion"))
+def read_region(code: JniCode, array: Value, start: Value, count: Value, buffer: Value) -> None:
+    code.move(buffer, *_region(code, array, start, count))
+
+
+@staged(*_for_each_type("Set*ArrayRegion"))
+def write_region(code: JniCode, array: Value, start: Value, count: Value, buffer: Value) -> None:
+    address, size = _region(code, array, start, count)
+    code.move(address, buffer, size)
+
+
+@staged(*_for_each_type("Get*ArrayElements"))
+def copy_elements(code: JniCode, jarray: Value, is_copy: Value) -> Value:
+    array = code.object(jarray)
+    size = _bytes(code, array, array_length(array))
+    copy = code.malloc(size)
+    code.move(copy, _elements(code, array), size)
+    code.tell_if_copied(is_copy, True)
+    return copy
+
+
+@staged(*_for_each_type("Release*ArrayElements"))
+def release_elements(code: JniCode, jarray: Value, copy: Value, mode: Value) -> None:
+    array = code.object(jarray)
+    with code.when(mode.unsigned(INT).differs(_ABORT)):
+        code.move(_elements(code, array), copy, _bytes(code, array, array_length(array)))
+    with code.when(mode.unsigned(INT).differs(_COMMIT)):
+        code.call("free", None, copy)
+
+
+@staged("GetPrimitiveArrayCritical")
+def pin(code: JniCode, jarray: Value, is_copy: Value) -> Value:
+    array = code.object(jarray)
+    code.state.critical_regions += 1
+    code.tell_if_copied(is_copy, False)
+    return _elements(code, array)
+
+
+@staged("ReleasePrimitiveArrayCritical")
+def unpin(code: JniCode) -> None:
+    with code.when(code.state.critical_regions > 0):
+        code.state.critical_regions -= 1
+
+
+def _contents(code: JniCode, jstring: Value) -> tuple[Value, Value]:
+    """A string's bytes, and 1 if two of them make each character."""
+    string = code.object(jstring)
+    return load_field("L", string, code.facts.value_offset), load_field("B", string, code.facts.coder_offset)
+
+
+def _is_ascii(code: JniCode, start: Value, size: Value) -> Value:
+    """And free of NUL, which takes two bytes in modified UTF-8."""
+    least = code.variable(code.constant(BYTE, 1))
+    with code.each(start, start + size) as at:
+        byte = code.load(BYTE, at)
+        least.set((byte < least).select(byte, least))
+    return least > 0
+
+
+@staged("GetStringLength")
+def string_length(code: JniCode, jstring: Value) -> Value:
+    value, coder = _contents(code, jstring)
+    return array_length(value) >> coder
+
+
+def _ascii_or_python(code: JniCode, jstring: Value) -> tuple[Value, Value]:
+    """The address and number of the string's characters. For any other string, the function is left to Python."""
+    value, coder = _contents(code, jstring)
+    size = array_length(value).unsigned(LONG)
+    with code.when(coder.differs(0) | ~_is_ascii(code, _elements(code, value), size), likely=False):
+        code.finish(ask_python(code, code.function, *code.arguments[:2]))
+    return _elements(code, value), size
+
+
+@staged("GetStringUTFLength", "GetStringUTFLengthAsLong")
+def utf_length(code: JniCode, jstring: Value) -> Value:
+    return _ascii_or_python(code, jstring)[1]
+
+
+@staged("GetStringUTFChars")
+def utf_chars(code: JniCode, jstring: Value, is_copy: Value) -> Value:
+    start, size = _ascii_or_python(code, jstring)
+    copy = code.malloc(size)
+    code.move(copy, start, size)
+    code.store(code.constant(BYTE, 0), copy, size)
+    code.tell_if_copied(is_copy, True)
+    return copy
+
+
+@staged("ReleaseStringUTFChars", "ReleaseStringChars", "ReleaseStringCritical")
+def release_chars(code: JniCode, jstring: Value, copy: Value) -> None:
+    code.call("free", None, copy)
+
+
+@staged("NewStringUTF")
+def new_string(code: JniCode, text: Value) -> Value:
+    with code.when(text.equals(0), likely=False):
+        code.finish(text)
+    size = code.call("strlen", LONG, text)
+    with code.when(~_is_ascii(code, text, size), likely=False):
+        code.finish(code.local(from_word(ask_python(code, "NewStringUTF", text), REF)))
+    value, klass = _new(code, "B", size.unsigned(INT)), code.facts.string_class
+    code.move(_elements(code, value), text, size)
+    string = new_instance(klass, code.view(ClassRecord, klass).allocation_size, code.thread.site)
+    store_field("L", string, code.facts.value_offset, value)
+    return code.local(string)
