@@ -8,6 +8,8 @@ import functools
 import gettext
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +30,16 @@ def set_language(lang: str | None) -> None:
     if lang is not None and _language_of(lang) not in LANGUAGES:
         raise JglassError(f"jglass does not speak {lang!r}. Choose from: {', '.join(LANGUAGES)}.")
     _chosen = lang and _language_of(lang)
+
+
+@contextmanager
+def speaking(lang: str) -> Iterator[None]:
+    global _chosen
+    before, _chosen = _chosen, lang
+    try:
+        yield
+    finally:
+        _chosen = before
 
 
 def language() -> str:
@@ -55,6 +67,23 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def N_(text: str) -> str:
     """Mark a text that is written down before the language is known. Pass it through `_` to show it."""
     return text
+
+
+class _Phrase(str):
+    template: str
+    values: dict[str, object]
+
+
+def phrase(template: str, **values: object) -> str:
+    """English text for a result, which scripts may compare. `translated` gives it in the reader's language."""
+    text = _Phrase(template.format(**values))
+    text.template, text.values = template, values
+    return text
+
+
+def translated(text: str) -> str:
+    """Any text that `phrase` did not make stays as it is."""
+    return _(text.template).format(**text.values) if isinstance(text, _Phrase) else text
 
 
 def translate_templates(environment: "Environment") -> None:

@@ -1,6 +1,7 @@
 """The analyser's commands: their JSON, their reports, and what becomes of text from a dump."""
 
 import json
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -97,6 +98,15 @@ def test_a_truncated_dump_warns_every_time(run, dump):
     for _ in range(2):
         result = run("histogram", dump, "--json")
         assert "truncated" in result.stderr and json.loads(result.stdout)
+
+
+@pytest.mark.parametrize("command", COMMANDS[:-1], ids=lambda command: command[0])
+def test_every_command_speaks_chinese_but_json_stays_english(run, dump, command):
+    values = {"{target}": "Shop.ORDERS", "{dump}": dump}
+    arguments = [command[0], dump, *(values.get(word, word) for word in command[1:])]
+    chinese = run(*arguments, "--lang", "zh").stdout
+    assert not chinese.isascii() and not re.search(r"\b(the|of|is|by|root|retains|more)\b", chinese)
+    assert run(*arguments, "--lang", "zh", "--json").stdout == run(*arguments, "--json").stdout
 
 
 def test_export_lists_its_files(run, dump, tmp_path):

@@ -24,7 +24,14 @@ from jglass.hprof.layout import Layout, infer_layout
 from jglass.hprof.metadata import Metadata
 from jglass.hprof.model import JavaClass
 from jglass.hprof.scan import HeapScanner, Records, scan_records
+from jglass.language import N_, phrase
 
+_TRUNCATED = N_(
+    "the dump is truncated after {size:,} bytes. Only the {objects:,} objects before that are counted, and what the "
+    "missing objects held looks like garbage."
+)
+_SEVERAL_HEAPS = N_("the file holds {heaps} heaps, and only the first is read.")
+_NO_ROOTS = N_("the dump lacks its GC roots, so classes and threads stand in for them.")
 _WORKERS = max(2, min(os.cpu_count() or 1, 4))
 _LAYOUT_SAMPLE = 200_000
 _MOST_OBJECTS = 2**31 - 2
@@ -118,14 +125,11 @@ class IndexBuilder:
 
         warnings = []
         if truncated:
-            warnings.append(
-                f"the dump is truncated after {dump.size:,} bytes. Only the {survey.objects:,} objects before that are "
-                "counted, and what the missing objects held looks like garbage."
-            )
+            warnings.append(phrase(_TRUNCATED, size=dump.size, objects=survey.objects))
         if records.heaps > 1:
-            warnings.append(f"the file holds {records.heaps} heaps, and only the first is read.")
+            warnings.append(phrase(_SEVERAL_HEAPS, heaps=records.heaps))
         if lacks_roots:
-            warnings.append("the dump lacks its GC roots, so classes and threads stand in for them.")
+            warnings.append(phrase(_NO_ROOTS))
             is_thread = np.array([java_class.extends("java.lang.Thread") for java_class in classes])
             for node in np.flatnonzero(is_thread[columns["class_of"]]).tolist():
                 root_set.add_thread(JavaThread(node, ()))

@@ -16,9 +16,11 @@ from jglass.analysis.roots import class_references
 from jglass.hprof.file import Array
 from jglass.hprof.format import BasicType, HeapTag
 from jglass.hprof.model import Frame
+from jglass.language import N_, phrase
 
 THREAD_LOCAL_ENTRY = "java.lang.ThreadLocal$ThreadLocalMap$Entry"
 _STEPS_AT_EACH_END = 20
+_COMMON_ROOTS = {"class": N_("GC root: class"), "thread": N_("GC root: thread")}
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ class Paths:
         """How `source` refers to `target`, if it does."""
         graph = self.graph
         if source == ROOT:
-            return Reference(f"GC root: {graph.catalog.roots[target]}")
+            kind = graph.catalog.roots[target]
+            return Reference(phrase(_COMMON_ROOTS.get(kind, N_("GC root: {kind}")), kind=kind))
         target_id = graph.id(target)
         if java_class := graph.mirrored.get(source):
             name = next((name for name, each in class_references(java_class) if each == target_id), None)
@@ -89,9 +92,9 @@ class Paths:
         numbers = sorted((number for number, node in thread.locals if node == target), reverse=True)
         frames = [frame for number in numbers if (frame := thread.frame(number))]
         if not frames:
-            return Reference("local") if numbers else None
+            return Reference(phrase(N_("local"))) if numbers else None
         frame = next((each for each in frames if self.application.owns(each.class_name)), frames[0])
-        return Reference(f"local in {frame}", frame=frame)
+        return Reference(phrase(N_("local in {frame}"), frame=str(frame)), frame=frame)
 
     def first_frame(self, chain: Array) -> Frame | None:
         reference = self.reference(int(chain[0]), int(chain[1])) if len(chain) > 1 else None

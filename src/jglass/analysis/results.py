@@ -248,6 +248,8 @@ class HolderChange:
     growth_bytes: int
     objects_before: int
     objects_after: int
+    path: list[Step]
+    """In the later dump. Empty if the holder is gone."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import click
 from jglass.analysis.results import Grouping
 from jglass.cli.answers import Answer, analyser_command, top_option
 from jglass.views import drilldown
+from jglass.views.difference import difference_blocks
 from jglass.views.document import Paragraph
 from jglass.views.explanation import explanation_blocks, histogram_table
 
@@ -37,7 +38,7 @@ def histogram(heap: Heap, by: Grouping, sort: str, top: int) -> Answer:
     """
     rows = heap.histogram(by)
     rows.sort(key=lambda row: -getattr(row, sort if sort == "objects" else f"{sort}_bytes"))
-    return Answer(rows, [histogram_table(rows[:top], by.title()), *drilldown.left_out(len(rows), top)])
+    return Answer(rows, [histogram_table(rows[:top], by), *drilldown.left_out(len(rows), top)])
 
 
 @analyser_command("dominators")
@@ -109,7 +110,7 @@ def duplicates(heap: Heap, top: int) -> Answer:
 def diff(before: Heap, after: Heap, top: int) -> Answer:
     """Find the holder that grew between two dumps."""
     found = before.diff(after, top)
-    return Answer(found, drilldown.difference_blocks(found))
+    return Answer(found, difference_blocks(found))
 
 
 @analyser_command("sql")

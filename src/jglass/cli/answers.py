@@ -12,7 +12,9 @@ import click
 
 from jglass.analysis.results import to_json
 from jglass.errors import JglassError
+from jglass.language import set_language, translated
 from jglass.views.document import Block, Document, printable
+from jglass.views.explanation import warning_text
 from jglass.views.files import write_private
 from jglass.views.progress import progress_bar
 
@@ -38,6 +40,7 @@ def analyser_command(name: str, dumps: tuple[str, ...] = ("dump",)) -> Callable[
     def decorate(ask: Callable[..., Answer]) -> click.Command:
         @functools.wraps(ask)
         def run(as_json: bool, report: Path | None, app: tuple[str, ...], no_index: bool, **options: Any) -> None:
+            set_language(options.pop("lang"))
             paths = [options.pop(dump) for dump in dumps]
             if report:
                 _check_report(report, paths)
@@ -63,6 +66,7 @@ def analyser_command(name: str, dumps: tuple[str, ...] = ("dump",)) -> Callable[
                 ["--app"], metavar="PREFIX", multiple=True, help="A package of the application's own classes."
             ),
             click.Option(["--no-index"], is_flag=True, help="Leave no index in the cache."),
+            click.Option(["--lang"], metavar="LANG", help="en or zh (else the locale). JSON is the same in both."),
         ]
         return made
 
@@ -78,7 +82,7 @@ def _open(paths: list[Path], application: tuple[str, ...], keep_index: bool, sta
     heaps = []
     for path in paths:
         heaps.append(open_dump(path, keep_index=keep_index, application=application, progress=progress))
-        warnings += [f"Warning: {path}: {warning}" for warning in heaps[-1].summary().warnings]
+        warnings += [warning_text(f"{path}: {translated(each)}") for each in heaps[-1].summary().warnings]
     return heaps
 
 

@@ -8,6 +8,7 @@ from jglass.analysis.results import Suspect, to_json
 from jglass.diagnosis.results import Diagnosis, Failure, Judgement, Recursion, Report, Survived
 from jglass.language import N_, _, ngettext
 from jglass.views.document import Block, Document, Heading, Line, Listing, Paragraph, printable, size
+from jglass.views.explanation import VERDICTS, chain_listing
 from jglass.views.findings import advice, evidence
 
 _LINES_SHOWN = 4
@@ -20,7 +21,6 @@ AREAS = {
     "method-area": N_("Method area"),
     "direct": N_("Direct memory"),
 }
-VERDICTS = {"leak": N_("leak"), "overflow": N_("overflow"), "undetermined": N_("undetermined")}
 
 
 class Terminal:
@@ -98,8 +98,6 @@ def _holding(suspect: Suspect) -> str:
 
 
 def _suspect_blocks(suspect: Suspect) -> list[Block]:
-    from jglass.views.explanation import chain_listing
-
     blocks: list[Block] = [Paragraph(_("Holder: {holding}").format(holding=_holding(suspect)))]
     if suspect.path:
         steps = [Line(line.text, indent=line.indent) for line in chain_listing(suspect.path).lines]

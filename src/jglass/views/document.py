@@ -62,7 +62,3 @@ def size(count: int, signed: bool = False) -> str:
         if abs(count) >= scale:
             return f"{count / scale:{sign}.1f} {unit}"
     return f"{count:{sign}} B"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
