@@ -255,6 +255,7 @@ class ThreadRecord(Structure):
 
 THREAD_ADDRESS = STATE_ADDRESS + 0x200
 INTERN_CACHE_BITS = 14
+PLAIN_FILE_COUNT = 1 << 16
 
 
 @record
@@ -305,6 +306,12 @@ class StateRecord(Structure):
     form_entry_offset: U32
     member_target_offset: U32
     """With the two above, the way from a method handle to the `MethodRecord` that it runs."""
+    plain_files: U32
+    """A byte for each low file descriptor: 1 if it is known to be a regular file, not opened for appending."""
+    fd_offset: U32
+    input_fd_offset: U32
+    output_fd_offset: U32
+    random_fd_offset: U32
     strict_math: U32
     """The kernel behind JDK 17's `StrictMath`, or 0 until it is first needed."""
     scoped_cache_offset: U32

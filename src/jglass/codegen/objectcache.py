@@ -63,9 +63,14 @@ def _build(name: str, path: Path, build: Callable[[], bytes]) -> bytes:
 
 
 @cache
-def _platform() -> bytes:
+def processor_flags() -> bytes:
     with open("/proc/cpuinfo", "rb") as processors:
-        key = next(line for line in processors if line.startswith(b"flags"))
+        return next(line for line in processors if line.startswith(b"flags"))
+
+
+@cache
+def _platform() -> bytes:
+    key = processor_flags()
     for library in ("llvmlite", "numba"):
         spec = importlib.util.find_spec(library)
         assert spec and spec.origin

@@ -12,7 +12,7 @@ class Kind(NamedTuple):
 
     @property
     def is_float(self) -> bool:
-        return self.llvm[0] != "i"
+        return self.llvm in ("float", "double")
 
 
 BOOL = Kind("bool", "i1", 1)

@@ -18,7 +18,8 @@ from select import PIPE_BUF, POLLIN, POLLOUT
 from typing import TYPE_CHECKING, TypeVar
 
 from jglass.areas.handles import Handle
-from jglass.areas.layout import ELEMENTS_OFFSET
+from jglass.areas.layout import ELEMENTS_OFFSET, PLAIN_FILE_COUNT
+from jglass.areas.state import state
 from jglass.codegen.memory import u8
 from jglass.natives.posix import os_error
 from jglass.threads.scheduler import Scheduler
@@ -128,6 +129,7 @@ class Descriptors:
     def forget(self, fd: int) -> None:
         """The number is about to mean another file, or none."""
         self._kinds.pop(fd, None)
+        _mark_plain(fd, False)
         self._must_poll.discard(fd)
         if wrapper := self._sockets.pop(fd, None):
             wrapper.detach()
@@ -143,6 +145,7 @@ class Descriptors:
         kind = self._kinds.get(fd)
         if kind is None:
             kind = self._kinds[fd] = stat.S_IFMT(os.fstat(fd).st_mode)
+            _mark_plain(fd, kind == stat.S_IFREG and not fcntl.fcntl(fd, fcntl.F_GETFL) & os.O_APPEND)
         return kind
 
     def is_file(self, fd: int) -> bool:
@@ -249,6 +252,12 @@ class Descriptors:
             while done < size and os.get_blocking(fd):
                 done += self.write(fd, lambda start=done: _part(buffers(), start, size))  # type: ignore[misc]
         return done
+
+
+def _mark_plain(fd: int, is_plain: bool) -> None:
+    """Intrinsics read and write plain files without leaving for Python."""
+    if 0 <= fd < PLAIN_FILE_COUNT:
+        u8[state.plain_files + fd] = is_plain
 
 
 def _part(buffers: list[memoryview], start: int, end: int) -> list[memoryview]:

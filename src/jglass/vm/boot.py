@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from jglass.areas.classes import class_of_mirror
 from jglass.areas.eras import ERAS
+from jglass.areas.layout import PLAIN_FILE_COUNT
 from jglass.areas.objects import text_of
 from jglass.areas.state import state
 from jglass.areas.throwing import JavaError, Throw, Thrown
-from jglass.codegen.memory import PAGE
+from jglass.codegen.memory import PAGE, reserve_low
 from jglass.engine.jit.compiler import Compiler
 from jglass.engine.throwables import Throwables, frames_of
 from jglass.gc.collector import SerialCollector
@@ -33,6 +34,10 @@ _OFFSETS = {
     "depth_offset": ("java/lang/Throwable", "depth"),
     "string_value_offset": ("java/lang/String", "value"),
     "string_coder_offset": ("java/lang/String", "coder"),
+    "fd_offset": ("java/io/FileDescriptor", "fd"),
+    "input_fd_offset": ("java/io/FileInputStream", "fd"),
+    "output_fd_offset": ("java/io/FileOutputStream", "fd"),
+    "random_fd_offset": ("java/io/RandomAccessFile", "fd"),
     "handle_form_offset": ("java/lang/invoke/MethodHandle", "form"),
     "form_entry_offset": ("java/lang/invoke/LambdaForm", "vmentry"),
     "member_target_offset": ("java/lang/invoke/MemberName", "<target>"),
@@ -71,6 +76,7 @@ class Boot:
         self.scheduler.halt(0 if succeeded else 1)
 
     def _load_core(self) -> None:
+        state.plain_files = reserve_low(PLAIN_FILE_COUNT)
         self.loaders.load_core()
         state.int_array_class = self.loaders.load("[I", self.loaders.boot).address
         for word, (owner, field) in _OFFSETS.items():

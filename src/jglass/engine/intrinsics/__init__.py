@@ -1,6 +1,7 @@
 """Methods of the JDK that both tiers run as staged code, in place of a native or of their bytecode."""
 
 import importlib
+import pkgutil
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, TypeVar
@@ -33,6 +34,6 @@ def intrinsic(owner: str, *signatures: str, static: bool = False) -> Callable[[D
 @cache
 def intrinsic_table() -> dict[str, Intrinsic]:
     """By `class.name(descriptor)`."""
-    for family in ("objects", "classes", "unsafe", "numbers", "arrays", "threads", "frames", "strict_math"):
-        importlib.import_module(f"{__name__}.{family}")
+    for family in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{family.name}")
     return _registered

@@ -23,6 +23,7 @@ from jglass.engine.operations.objects import (
     mirror_of,
     setting,
     store_element,
+    store_field,
 )
 from jglass.engine.operations.types import is_instance, is_subtype
 
@@ -139,6 +140,12 @@ def scoped_value_cache(call: Call) -> Value:
 def refers_to(call: Call, this: Value, candidate: Value) -> Value:
     offset = setting(call.builder, "referent_offset")
     return load_field("L", this, offset).equals(candidate).unsigned(INT)
+
+
+@intrinsic("java/lang/ref/Reference", "clear0()V")
+@intrinsic("java/lang/ref/PhantomReference", "clear0()V")
+def clear_reference(call: Call, this: Value) -> None:
+    store_field("L", this, setting(call.builder, "referent_offset"), call.constant(0, REF))
 
 
 @intrinsic("java/lang/reflect/Array", "newArray(Ljava/lang/Class;I)Ljava/lang/Object;", static=True)

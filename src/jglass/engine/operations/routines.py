@@ -1,10 +1,13 @@
 """Loops over raw memory. Each is compiled once, with the interpreter, and both tiers call it."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 
 from jglass.codegen.ir import Code, Module
+from jglass.codegen.objectcache import processor_flags
 from jglass.codegen.values import BOOL, BYTE, DOUBLE_WORD, INT, LONG, SHORT, Kind, Value
+from jglass.engine.operations.checksums import CRC32, CRC32C, cyclic_check
 
 _BLOCK = 32
 MOST_DIGITS = 256
@@ -82,6 +85,14 @@ def multiply_digits(code: Code, x: Value, x_length: Value, y: Value, y_length: V
     return product
 
 
+def write_whole(code: Code, fd: Value, start: Value, size: Value) -> Value:
+    """If only a part is written, the file's position is put back, so that the write can be made again."""
+    written = code.call("write", LONG, fd, start, size)
+    with code.when((written > 0) & (written < size), likely=False):
+        code.call("lseek", LONG, fd, -written, fd.like(os.SEEK_CUR))
+    return written
+
+
 _ROUTINES: dict[str, tuple[Callable[..., Value], int]] = {
     "first_difference": (first_difference, 3),
     "count_bytes_below": (partial(count_below, BYTE), 3),
@@ -90,7 +101,10 @@ _ROUTINES: dict[str, tuple[Callable[..., Value], int]] = {
     "chars_to_bytes": (partial(convert, SHORT, BYTE), 3),
     "polynomial_hash": (polynomial_hash, 3),
     "multiply_digits": (multiply_digits, 5),
+    "write_whole": (write_whole, 3),
 }
+if b"pclmulqdq" in processor_flags():
+    _ROUTINES |= {"crc32": (partial(cyclic_check, CRC32), 3), "crc32c": (partial(cyclic_check, CRC32C), 3)}
 
 
 def define_routines(module: Module) -> None:

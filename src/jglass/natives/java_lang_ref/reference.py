@@ -30,11 +30,6 @@ class ReferenceNatives:
         while not state.pending_references:
             self.scheduler.wait_for(PENDING_REFERENCES)
 
-    @native(REFERENCE, "clear0()V")
-    @native("java/lang/ref/PhantomReference", "clear0()V")
-    def clear(self, this: Handle) -> None:
-        this["referent"] = None
-
     @native("java/lang/ref/Finalizer", "isFinalizationEnabled()Z")
     def is_finalization_enabled(self) -> bool:
         return True

@@ -48,6 +48,11 @@ class DispatcherNatives:
     def set_up(self) -> None:
         pass
 
+    def _known(self, file: Handle) -> int:
+        """Once its kind is known, the intrinsics take over."""
+        self.descriptors.kind(fd := file["fd"])
+        return fd
+
     def _read(self, fd: int, buffers: list[memoryview]) -> int:
         return self.descriptors.read(fd, lambda: buffers) or EOF
 
@@ -79,12 +84,12 @@ class DispatcherNatives:
     @native(FILE_17, f"pread0({FD}JIJ)I")
     @native(FILE, f"pread0({FD}JIJ)I")
     def read_at(self, file: Handle, address: int, size: int, position: int) -> int:
-        return status_of(lambda: os.preadv(file["fd"], [u8[address : address + size]], position) or EOF)
+        return status_of(lambda: os.preadv(self._known(file), [u8[address : address + size]], position) or EOF)
 
     @native(FILE_17, f"pwrite0({FD}JIJ)I")
     @native(FILE, f"pwrite0({FD}JIJ)I")
     def write_at(self, file: Handle, address: int, size: int, position: int) -> int:
-        return status_of(lambda: os.pwrite(file["fd"], u8[address : address + size], position))
+        return status_of(lambda: os.pwrite(self._known(file), u8[address : address + size], position))
 
     @native(SOCKET, READ)
     def read_socket(self, socket: Handle, address: int, size: int) -> int:

@@ -92,10 +92,6 @@ class NativeThreadNatives:
     def set_up(self) -> None:
         pass
 
-    @native(THREAD, "current()J", "current0()J")
-    def current(self) -> int:
-        return self.scheduler.current.stack.address
-
     @native(THREAD, "signal(J)V", "signal0(J)V")
     def signal(self, address: int) -> None:
         if thread := self.scheduler.threads.get(address):
