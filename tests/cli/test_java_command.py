@@ -190,6 +190,21 @@ def test_source_file_is_compiled_again_when_a_file_that_it_uses_changes(tmp_path
         assert harness.hotspot("-cp", found.class_path[0], found.target, version=25).stdout == number
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk"])
+def test_source_file_as_windows_saves_it(tmp_path, encoding):
+    source = tmp_path / "我的 程序" / "Saved.java"
+    source.parent.mkdir()
+    text = "public class Saved {\r\n// 注释\r\npublic static void main(String[] a) { throw new Error(); } }\r\n"
+    source.write_bytes(text.encode(encoding))
+    outcome = harness.jglass(source, environment={"LC_ALL": "C.UTF-8"})
+    assert outcome.stderr == 'Exception in thread "main" java.lang.Error\n\tat Saved.main(Saved.java:3)\n'
+
+
+def test_a_dash_pasted_from_a_book_is_pointed_out(capsys):
+    options("–Xmx20m Main")
+    assert "type -Xmx20m" in capsys.readouterr().err
+
+
 def test_compile_errors_are_javas(tmp_path):
     (tmp_path / "Bad.java").write_text("class Bad { int n = true; }")
     with pytest.raises(Refusal) as refusal:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from jglass.analysis.heap import Heap
 
 
-@analyser_command("explain")
+@analyser_command("explain", example="app.hprof --report app.html")
 @top_option(10)
 @click.option("--contents", is_flag=True, help="Show the contents of a few elements. They may be secret.")
 def explain(heap: Heap, top: int, contents: bool) -> Answer:
@@ -27,7 +27,7 @@ def explain(heap: Heap, top: int, contents: bool) -> Answer:
     return Answer(explanation, explanation_blocks(explanation))
 
 
-@analyser_command("histogram")
+@analyser_command("histogram", example="app.hprof --by package --sort retained")
 @click.option("--by", type=click.Choice(get_args(Grouping)), default="class", show_default=True)
 @click.option("--sort", type=click.Choice(["shallow", "retained", "objects"]), default="shallow", show_default=True)
 @top_option(25)
@@ -41,7 +41,7 @@ def histogram(heap: Heap, by: Grouping, sort: str, top: int) -> Answer:
     return Answer(rows, [histogram_table(rows[:top], by), *drilldown.left_out(len(rows), top)])
 
 
-@analyser_command("dominators")
+@analyser_command("dominators", example="app.hprof Shop.CACHE")
 @click.argument("target", required=False)
 @click.option("--depth", type=click.IntRange(1, 100), default=3, show_default=True, help="How many levels to open.")
 @top_option(10)
@@ -54,7 +54,7 @@ def dominators(heap: Heap, target: str | None, depth: int, top: int) -> Answer:
     return Answer(tree, drilldown.dominator_blocks(tree))
 
 
-@analyser_command("path")
+@analyser_command("path", example="app.hprof com.shop.Order")
 @click.argument("target")
 @click.option("--unfold", is_flag=True, help="Show every object, with collections' internals.")
 def path(heap: Heap, target: str, unfold: bool) -> Answer:
@@ -66,7 +66,7 @@ def path(heap: Heap, target: str, unfold: bool) -> Answer:
     return Answer(found, drilldown.path_blocks(found))
 
 
-@analyser_command("object")
+@analyser_command("object", example="app.hprof 0x7f3a10")
 @click.argument("target")
 @top_option(20)
 def object_(heap: Heap, target: str, top: int) -> Answer:
@@ -78,7 +78,7 @@ def object_(heap: Heap, target: str, top: int) -> Answer:
     return Answer(detail, drilldown.object_blocks(detail))
 
 
-@analyser_command("threads")
+@analyser_command("threads", example="app.hprof")
 @top_option(100)
 def threads(heap: Heap, top: int) -> Answer:
     """Show the threads' stacks, and what their locals retain.
@@ -89,7 +89,7 @@ def threads(heap: Heap, top: int) -> Answer:
     return Answer(found, drilldown.thread_blocks(found))
 
 
-@analyser_command("loaders")
+@analyser_command("loaders", example="app.hprof")
 @top_option(20)
 def loaders(heap: Heap, top: int) -> Answer:
     """Show what pins each class loader, and classes loaded twice."""
@@ -97,7 +97,7 @@ def loaders(heap: Heap, top: int) -> Answer:
     return Answer(found, drilldown.loader_blocks(found))
 
 
-@analyser_command("duplicates")
+@analyser_command("duplicates", example="app.hprof --top 30")
 @top_option(10)
 def duplicates(heap: Heap, top: int) -> Answer:
     """Find equal strings, equal arrays and empty collections."""
@@ -105,7 +105,7 @@ def duplicates(heap: Heap, top: int) -> Answer:
     return Answer(found, drilldown.duplicate_blocks(found))
 
 
-@analyser_command("diff", dumps=("before", "after"))
+@analyser_command("diff", example="monday.hprof tuesday.hprof", dumps=("before", "after"))
 @top_option(10)
 def diff(before: Heap, after: Heap, top: int) -> Answer:
     """Find the holder that grew between two dumps."""
@@ -113,7 +113,7 @@ def diff(before: Heap, after: Heap, top: int) -> Answer:
     return Answer(found, difference_blocks(found))
 
 
-@analyser_command("sql")
+@analyser_command("sql", example='app.hprof "DESCRIBE objects"')
 @click.argument("query")
 @top_option(100)
 def sql(heap: Heap, query: str, top: int) -> Answer:
@@ -126,7 +126,7 @@ def sql(heap: Heap, query: str, top: int) -> Answer:
     return Answer(result, drilldown.query_blocks(result, top))
 
 
-@analyser_command("export")
+@analyser_command("export", example="app.hprof tables/")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--contents", is_flag=True, help="Also write the values of fields and strings. They may be secret.")
 def export(heap: Heap, folder: Path, contents: bool) -> Answer:

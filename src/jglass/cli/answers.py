@@ -34,7 +34,9 @@ def top_option(default: int) -> Decorator:
     return click.option("--top", type=click.IntRange(1), default=default, show_default=True, help="How many to list.")
 
 
-def analyser_command(name: str, dumps: tuple[str, ...] = ("dump",)) -> Callable[[Callable[..., Answer]], click.Command]:
+def analyser_command(
+    name: str, example: str, dumps: tuple[str, ...] = ("dump",)
+) -> Callable[[Callable[..., Answer]], click.Command]:
     """Makes a command of a function that takes a `Heap` for each of `dumps`, and then its own options."""
 
     def decorate(ask: Callable[..., Answer]) -> click.Command:
@@ -56,7 +58,7 @@ def analyser_command(name: str, dumps: tuple[str, ...] = ("dump",)) -> Callable[
         command: Callable[..., Any] = run
         for dump in reversed(dumps):
             command = click.argument(dump, type=click.Path(path_type=Path))(command)
-        made = click.command(name)(command)
+        made = click.command(name, epilog=f"Example: jglass {name} {example}")(command)
         made.params += [
             click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."),
             click.Option(

@@ -1,6 +1,8 @@
 """The table of subcommands. Each is imported only when it is asked for."""
 
+import difflib
 import importlib
+import shlex
 from typing import Any
 
 import click
@@ -8,6 +10,9 @@ import click
 from jglass.errors import JglassError
 
 COMMANDS: dict[str, str] = {
+    "run": "java_home:run",
+    "lab": "lab:lab",
+    "trace": "trace:trace",
     "explain": "analyse:explain",
     "histogram": "analyse:histogram",
     "dominators": "analyse:dominators",
@@ -19,12 +24,10 @@ COMMANDS: dict[str, str] = {
     "diff": "analyse:diff",
     "sql": "analyse:sql",
     "export": "analyse:export",
-    "run": "java_home:run",
-    "trace": "trace:trace",
     "java-home": "java_home:java_home",
-    "lab": "lab:lab",
     "cache": "housekeeping:cache",
     "doctor": "housekeeping:doctor",
+    "completion": "housekeeping:completion",
 }
 """The name of each command, and the `module:function` in this package that defines it."""
 
@@ -39,6 +42,15 @@ class LazyGroup(click.Group):
         module, function = COMMANDS[cmd_name].split(":")
         return getattr(importlib.import_module(f"jglass.cli.{module}"), function)
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            # Anything but a misspelt command is most likely a dump, or a program with java's options.
+            likely = ["explain" if ".hprof" in args[0] else "run", *args]
+            for close in difflib.get_close_matches(args[0], COMMANDS, n=1, cutoff=0.7):
+                likely = [close, *args[1:]]
+            ctx.fail(f"No such command {args[0]!r}. Did you mean: jglass {shlex.join(likely)}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -46,7 +58,14 @@ class LazyGroup(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "ignore_unknown_options": True})
 @click.version_option(package_name="jglass")
 def jglass() -> None:
-    """A Java virtual machine with glass walls, and a fast heap dump analyser."""
+    """A Java virtual machine with glass walls, and a fast heap dump analyser.
+
+    \b
+    Examples:
+      jglass lab heap                     fill a heap, and see what filled it
+      jglass run -Xmx64m -jar app.jar     run your own program
+      jglass explain java_pid42.hprof     analyse a dump from HotSpot
+    """

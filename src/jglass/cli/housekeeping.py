@@ -1,18 +1,19 @@
-"""`jglass cache` and `jglass doctor`."""
+"""`jglass cache`, `jglass doctor` and `jglass completion`."""
 
 import os
 import platform
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
 import click
+from click.shell_completion import shell_complete
 from rich.filesize import decimal
 
 from jglass.cachedir import CONTENTS, cache_folder, cache_root
+from jglass.child import JGLASS_RUN, run_child
 from jglass.errors import JglassError
 from jglass.jdk import find_jdk
 
@@ -62,6 +63,14 @@ def doctor(home: Path | None) -> None:
         sys.exit(1)
 
 
+@click.command(epilog='Example: eval "$(jglass completion bash)"')
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print the script that completes commands in a shell."""
+    shell_complete(context.find_root().command, {}, "jglass", "_JGLASS_COMPLETE", f"{shell}_source")
+
+
 def _check_cache() -> str:
     if not os.access(cache_folder("code"), os.W_OK):
         raise JglassError(f"{cache_root()} is read-only; set JGLASS_CACHE")
@@ -77,8 +86,8 @@ def _check_javac(home: Path | None) -> str:
 
 def _check_boot(home: Path | None) -> str:
     """The library's own launcher answers for a class that does not exist, which it can do only once it has booted."""
-    command = [sys.executable, "-m", "jglass", "run", "--jdk", str(find_jdk(home).home), "jglass.NoSuchClass"]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=_BOOT_TIME_LIMIT, check=False)
+    command = [*JGLASS_RUN, "--jdk", str(find_jdk(home).home), "jglass.NoSuchClass"]
+    run = run_child(command, time_limit=_BOOT_TIME_LIMIT)
     if "java.lang.ClassNotFoundException" not in run.stderr:
         raise JglassError((run.stdout + run.stderr).strip())
     return "boots the class library"

@@ -22,6 +22,7 @@ _SHARED_WITH_JAVAC = (
     "--limit-modules=",
     "--enable-preview",
 )
+_TYPESET_DASHES = frozenset("‐‑–—−－")
 
 
 class Launch(NamedTuple):
@@ -77,6 +78,8 @@ def _program(line: CommandLine, given: VmArguments, jdk: Jdk) -> _Program:
         from jglass.cli.run_help import usage
 
         raise Refusal(usage())
+    if line.target[:1] in _TYPESET_DASHES:
+        note(f"{line.target} starts with a typeset dash, so it is no option: type -{line.target[1:]}")
     if line.mode is LaunchMode.JAR:
         if not os.access(line.target, os.R_OK):
             raise Refusal(f"Error: Unable to access jarfile {line.target}")

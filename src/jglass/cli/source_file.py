@@ -105,16 +105,18 @@ def _compile(path: str, source: bytes, classes: Path, jdk: Jdk, options: Sequenc
     if not jdk.javac.is_file():
         raise JglassError(f"{path} needs javac, which {jdk.home} lacks: name a whole JDK, or run compiled classes")
     file = Path(path)
-    if file.suffix != ".java" and source.startswith(b"#!"):
-        source = b"//" + source[2:]
-    declared = outline(source.decode(errors="replace"))
+    # Like java's source launcher, and unlike javac, this lets a comment in another encoding pass.
+    text = source.decode("utf-8-sig", errors="replace")
+    if file.suffix != ".java" and text.startswith("#!"):
+        text = "//" + text[2:]
+    declared = outline(text)
     classes.mkdir()
 
     # javac wants a public class in a file of its name, and java's source launcher does not.
     wanted_name = f"{declared.public_type or file.stem}.java"
-    if wanted_name != file.name:
+    if wanted_name != file.name or text.encode() != source:
         file = classes.with_name(wanted_name)
-        file.write_bytes(source)
+        file.write_bytes(text.encode())
     # From JDK 22 on, a program may go on in the files around it.
     source_root = Path(path).absolute().joinpath(*[".."] * (1 + len(re.findall(r"[^.]+", declared.package))))
     source_path = os.path.normpath(source_root) if jdk.version >= 22 else str(classes)

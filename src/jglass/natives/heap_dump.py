@@ -52,8 +52,7 @@ class HeapDumper:
 
         The stack trace serial of an object is its site's number plus one.
         """
-        if os.path.lexists(path):
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
+        _refuse_if_taken(path)
         if collect:
             self.collector.collect("Heap Dump Initiated GC")
         folder, name = os.path.split(os.path.abspath(path))
@@ -61,6 +60,7 @@ class HeapDumper:
             try:
                 self.write(file.file)  # type: ignore[arg-type]
                 file.flush()
+                _refuse_if_taken(path)  # Another VM may have been given the same path.
                 os.rename(file.name, path)
             except BaseException:
                 os.unlink(file.name)
@@ -182,6 +182,11 @@ def _plan(klass: Class) -> "array[int]":
 
 def _id(value: Handle | None) -> int:
     return value.address if value and value.reference else 0
+
+
+def _refuse_if_taken(path: str | os.PathLike[str]) -> None:
+    if os.path.lexists(path):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
 
 
 def _class_dump(out: RecordWriter, klass: Class) -> bytes:
