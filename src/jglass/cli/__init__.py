@@ -4,6 +4,7 @@ import sys
 
 
 def main() -> None:
+    sys.dont_write_bytecode = False  # Container images often set it, and compiling jglass anew doubles a short run.
     # `run` parses java's own option syntax, and its start-up time matters, so it bypasses click.
     if sys.argv[1:2] == ["run"]:
         from jglass.cli.run import run

@@ -14,6 +14,7 @@ from jglass.loading.loaders import ClassLoaders
 
 _UNITS_PER_PROCESS = 1000
 """LLVM's bindings leak some tens of kilobytes for each."""
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": ""}
 _MOST_DEATHS = 4
 """After so many in a row, the program is left to the interpreter."""
 
@@ -91,7 +92,7 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=None if self._shows_errors else subprocess.DEVNULL,
                 pass_fds=[memory],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONHASHSEED": "0"},
+                env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 start_new_session=True,
             )
         finally:
