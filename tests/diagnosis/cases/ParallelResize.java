@@ -21,7 +21,7 @@ public class ParallelResize {
     public static void main(String[] args) throws Exception {
         ExecutorService pool = Executors.newFixedThreadPool(16);
         try {
-            for (Future<Integer> each : pool.invokeAll(Collections.nCopies(16, ParallelResize::resize))) each.get();
+            for (Future<Integer> each : pool.invokeAll(Collections.<Callable<Integer>>nCopies(16, ParallelResize::resize))) each.get();
         } finally {
             pool.shutdownNow();
         }
