@@ -35,6 +35,7 @@ Buffers = Callable[[], list[memoryview]]
 _FIONREAD = 0x541B
 _MSG_DONTWAIT = 0x40
 _PAUSE_MILLISECONDS = 5
+_RANDOM_DEVICES = (os.makedev(1, 8), os.makedev(1, 9))
 _FILES = (stat.S_IFREG, stat.S_IFDIR, stat.S_IFBLK)
 
 
@@ -111,7 +112,7 @@ class Descriptors:
     def sync(self, fd: int, metadata: bool = True) -> None:
         if fd < 0:
             raise os_error(errno.EBADF)
-        self.scheduler.run_blocking(lambda: os.fsync(fd) if metadata else os.fdatasync(fd))
+        self.scheduler.run_blocking(lambda: os.fsync(fd) if metadata else os.fdatasync(fd), always_ends=True)
 
     def replace(self, fd: int, by: int) -> None:
         self.forget(fd)
@@ -210,6 +211,10 @@ class Descriptors:
         kind = self.kind(fd)
         if kind in _FILES:
             return os.readv(fd, buffers())
+        if kind == stat.S_IFCHR and not self.scheduler.clock.is_real and os.fstat(fd).st_rdev in _RANDOM_DEVICES:
+            for buffer in buffers():
+                buffer[:] = self.scheduler.clock.random_bytes(len(buffer))
+            return sum(map(len, buffers()))
         if kind == stat.S_IFSOCK:
             return self.retry(fd, POLLIN, lambda: self.socket(fd).recvmsg_into(buffers(), 0, _MSG_DONTWAIT)[0])
         if (count := self._without_blocking(fd, POLLIN, os.preadv, buffers)) is not None:

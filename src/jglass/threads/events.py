@@ -8,11 +8,21 @@ from collections import deque
 from collections.abc import Callable
 
 NANOSECONDS = 1_000_000_000
+FUEL = 100_000
+"""Calls and loop turns in one turn: about a millisecond in the interpreter."""
 
 
 class Clock:
+    """All that differs from one run of a program to the next, but for its input."""
+
+    is_real = True
+
     def nanos(self) -> int:
         """Monotonic."""
+        return time.monotonic_ns()
+
+    def peek(self) -> int:
+        """As `nanos`, for the VM's own use: it never moves the clock."""
         return time.monotonic_ns()
 
     def wall_nanos(self) -> int:
@@ -22,8 +32,24 @@ class Clock:
         """How long to wait in real time, when every thread waits."""
         return max(deadline - self.nanos(), 0) / NANOSECONDS
 
+    def note_idle(self) -> None:
+        """The wait after `seconds_until` has ended, and woke no thread."""
+
     def note_poll(self) -> None:
         """A thread has used up its fuel."""
+
+    def note_start(self) -> None:
+        """A thread has been started."""
+
+    def choose(self, count: int) -> int:
+        """Which of the threads in a queue runs next."""
+        return 0
+
+    def next_fuel(self) -> int:
+        return FUEL
+
+    def random_bytes(self, count: int) -> bytes:
+        return os.urandom(count)
 
 
 class Events:

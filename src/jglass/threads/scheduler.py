@@ -19,8 +19,6 @@ from jglass.threads.thread import JavaThread, Status
 
 T = TypeVar("T")
 
-FUEL = 100_000
-"""Calls and loop turns in one turn: about a millisecond in the interpreter."""
 _SWITCHES_BETWEEN_EVENTS = 64
 _PATIENCE = 200
 """The turns for which a thread that has dealt with another is not counted among those that only compute."""
@@ -40,7 +38,6 @@ class Scheduler:
         """The live ones, by the address of their record."""
         self.current: JavaThread
         self.started_count = self.peak_count = 0
-        self.next_fuel: Callable[[], int] = lambda: FUEL
         self.between_turns: list[Callable[[], None]] = []
         """Called about once a millisecond while Java runs. They must not run Java."""
         self._stacks = stacks
@@ -63,14 +60,16 @@ class Scheduler:
         thread.is_urgent = urgent or (bool(running.home) and self.current.is_urgent)
         self._enqueue(thread, self._new)
         self._interacted = True
+        self.clock.note_start()
+        state.fuel = min(state.fuel, self.clock.next_fuel())
         self.started_count += 1
         self.peak_count = max(self.peak_count, len(self.threads))
         return thread
 
     def run(self) -> int:
         """Until a thread calls `halt`. Gives the exit status."""
-        state.fuel = self.next_fuel()
-        state.has_real_clock = type(self.clock) is Clock
+        state.fuel = self.clock.next_fuel()
+        state.has_real_clock = self.clock.is_real
         for switches in itertools.count():
             if self._exit_status is not None:
                 return self._exit_status
@@ -81,7 +80,11 @@ class Scheduler:
                 self._see_to_events(wait=True)
             while not self._queues[self._turn % 4]:
                 self._turn += 1
-            self.current = thread = self._queues[self._turn % 4].popleft()
+            queue = self._queues[self._turn % 4]
+            if not self.clock.is_real:
+                queue.rotate(-self.clock.choose(len(queue)))
+                state.fuel = self.clock.next_fuel()
+            self.current = thread = queue.popleft()
             self._interacted = False
             if thread.is_held:
                 self._held.add(thread)
@@ -127,7 +130,7 @@ class Scheduler:
 
     def _fuel(self, in_a_crowd: bool) -> int:
         """Turns shorten as more threads wait for one, so that a round stays short."""
-        fuel, waiting = self.next_fuel(), len(self._new) + len(self._computing)
+        fuel, waiting = self.clock.next_fuel(), len(self._new) + len(self._computing)
         return min(fuel, max(fuel * _CROWD // waiting, _LEAST_FUEL)) if in_a_crowd and waiting > _CROWD else fuel
 
     def _enqueue(self, thread: JavaThread, queue: deque[JavaThread]) -> None:
@@ -165,7 +168,9 @@ class Scheduler:
             heapq.heappop(timers)
         self.events.dispatch(0 if not wait else self.clock.seconds_until(timers[0][0]) if timers else None)
         if timers:
-            now = self.clock.nanos()
+            if wait and not any(self._queues):
+                self.clock.note_idle()
+            now = self.clock.peek()
             while timers and timers[0][0] <= now:
                 deadline, _, thread = heapq.heappop(timers)
                 if thread.deadline == deadline:
@@ -218,8 +223,10 @@ class Scheduler:
         for fd, events in wanted.items():
             self.events.unwatch(fd, events, wake)
 
-    def run_blocking(self, work: Callable[[], T]) -> T:
+    def run_blocking(self, work: Callable[[], T], always_ends: bool = False) -> T:
         """Runs a call that may block on an OS thread of its own. It must not touch Java objects."""
+        if always_ends and not self.clock.is_real:
+            return work()  # How far the other threads got meanwhile would differ from run to run.
         import threading
         from concurrent.futures import Future
 

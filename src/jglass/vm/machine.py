@@ -61,7 +61,7 @@ from jglass.loading.verification import Verifier
 from jglass.natives.java_lang_ref.reference import PENDING_REFERENCES
 from jglass.natives.registry import Natives
 from jglass.options import ObjectAccess, Options, Verification
-from jglass.threads.events import Clock
+from jglass.threads.events import NANOSECONDS, Clock
 from jglass.threads.lifecycle import Threads
 from jglass.threads.monitors import Monitors
 from jglass.threads.scheduler import Scheduler
@@ -109,6 +109,7 @@ class Machine:
         self.log = Log(options.logs)
         access.through_handles = options.object_access is ObjectAccess.HANDLE
         state.hash_seed = (0x9E3779B9 * (options.seed + 1)) & 0xFFFFFFFF or 1
+        self._clock = _clock_for(options)
         self._make_areas()
         self._make_engine()
         self._connect_collector()
@@ -123,7 +124,9 @@ class Machine:
         permanent = (options.method_area_maximum or 0) if era.interns_permanently else 0
         self.heap = Heap(options.heap, options.survivor_ratio, options.pretenure_size_threshold, permanent)
         self.stacks = Stacks(self.budget)
-        self.collector = SerialCollector(self.heap, self.linker, self.stacks.records, Settings.of(options))
+        self.collector = SerialCollector(
+            self.heap, self.linker, self.stacks.records, Settings.of(options), lambda: self._clock.peek() / NANOSECONDS
+        )
         sizes = Sizes(options.method_area_initial, options.method_area_maximum)
         self.method_area = MethodArea(self.collector, self.budget, era, sizes, self.heap.permanent)
         self.method_area.listeners.append(ClassLog(self.log))
@@ -138,7 +141,7 @@ class Machine:
     def _make_engine(self) -> None:
         options, objects, pool = self.options, self.objects, self.string_pool
         self.executor = executor = Executor(self.symbols)
-        self.scheduler = Scheduler(self.stacks, Clock())
+        self.scheduler = Scheduler(self.stacks, self._clock)
         self.monitors = Monitors(self.scheduler)
         self.verifier = Verifier(self.jdk.version + _CLASS_FILE_VERSION_BASE, options.enable_preview)
         self.at_exit.append(self.verifier.passed.save)
@@ -256,6 +259,14 @@ class Machine:
         self.throwables.observers.append(self.natives.part(OutOfMemoryActions).observe)
         self.threads.spawn(self.natives.part(Boot).run)
         return self.scheduler.run()
+
+
+def _clock_for(options: Options) -> Clock:
+    if not options.deterministic:
+        return Clock()
+    from jglass.threads.replay import Replay
+
+    return Replay(options.seed)
 
 
 def _on_object(action: Callable[[Handle], None]) -> None:

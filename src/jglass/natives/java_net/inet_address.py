@@ -66,7 +66,7 @@ class InetAddressNatives:
         family = {_IPV4: AF_INET, _IPV6: AF_INET6}.get(policy & (_IPV4 | _IPV6), AF_UNSPEC)
         try:
             answers = self.scheduler.run_blocking(
-                lambda: _socket.getaddrinfo(to_os(host), None, family, _socket.SOCK_STREAM)
+                lambda: _socket.getaddrinfo(to_os(host), None, family, _socket.SOCK_STREAM), always_ends=True
             )
         except OSError as error:
             raise Throw(_UNKNOWN_HOST, f"{host}: {error.strerror}") from None
@@ -80,7 +80,9 @@ class InetAddressNatives:
     def name_of(self, this: Handle, ip: bytes) -> str:
         text = _socket.inet_ntop(_family(ip), ip)
         try:
-            return self.scheduler.run_blocking(lambda: _socket.getnameinfo((text, 0), _socket.NI_NAMEREQD))[0]
+            return self.scheduler.run_blocking(
+                lambda: _socket.getnameinfo((text, 0), _socket.NI_NAMEREQD), always_ends=True
+            )[0]
         except OSError:
             raise Throw(_UNKNOWN_HOST) from None
 

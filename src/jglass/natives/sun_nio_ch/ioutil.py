@@ -21,7 +21,7 @@ class IOUtilNatives:
 
     @native(OWNER, "randomBytes([B)Z")
     def fill_randomly(self, array: Handle) -> bool:
-        array.bytes()[:] = os.urandom(array.length)
+        array.bytes()[:] = self.descriptors.scheduler.clock.random_bytes(array.length)
         return True
 
     @native(OWNER, "makePipe(Z)J")
