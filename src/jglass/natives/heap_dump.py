@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from jglass.areas import layout
 from jglass.areas.classes import Class, Field, methods_by_address
-from jglass.areas.handles import Handle, access, address_of, class_of
+from jglass.areas.handles import Handle, access, address_of, class_of, classes_by_address
 from jglass.areas.heap import Heap, Space
 from jglass.areas.method_area import MethodArea
 from jglass.areas.sites import Sites
@@ -47,10 +47,11 @@ class HeapDumper:
         self._write_header = kernels.function("write_header", 4)
         self._write_elements = kernels.function("write_elements", 4)
 
-    def dump(self, path: str | os.PathLike[str], collect: bool = True) -> int:
+    def dump(self, path: str | os.PathLike[str], collect: bool = True, failing: JavaThread | None = None) -> int:
         """Gives the file's size, or raises `OSError`. Only its owner may read it, and no file is ever replaced.
 
-        The stack trace serial of an object is its site's number plus one.
+        The stack trace serial of an object is its site's number plus one. As on HotSpot, the stack of the
+        `failing` thread has the constructor of `OutOfMemoryError` on top.
         """
         _refuse_if_taken(path)
         if collect:
@@ -58,7 +59,7 @@ class HeapDumper:
         folder, name = os.path.split(os.path.abspath(path))
         with NamedTemporaryFile(dir=folder, prefix=f".{name}.", delete=False) as file:
             try:
-                self.write(file.file)  # type: ignore[arg-type]
+                self.write(file.file, failing)  # type: ignore[arg-type]
                 file.flush()
                 _refuse_if_taken(path)  # Another VM may have been given the same path.
                 os.rename(file.name, path)
@@ -67,14 +68,14 @@ class HeapDumper:
                 raise
             return file.tell()
 
-    def write(self, file: BinaryIO) -> None:
+    def write(self, file: BinaryIO, failing: JavaThread | None = None) -> None:
         out, classes = RecordWriter(file), self.method_area.classes
         described = [klass for klass in classes if klass.mirror.reference and not klass.is_primitive]
         serials = {klass: out.load_class(klass.mirror.address, klass.name) for klass in described}
         sub_records = [_class_dump(out, klass) for klass in described]
         self._trace_sites(out, {klass.java_name: serial for klass, serial in serials.items()})
         for serial, thread in enumerate(self.threads.alive(), 1):
-            sub_records += self._thread_roots(out, serials, serial, thread)
+            sub_records += self._thread_roots(out, serials, serial, thread, thread is failing)
         sub_records += self._global_roots(described)
         out.write_descriptions()
         out.record(Tag.HEAP_DUMP_SEGMENT, b"".join(sub_records))
@@ -90,11 +91,14 @@ class HeapDumper:
             out.trace(EMPTY_TRACE + number, 0, [frame])
 
     def _thread_roots(
-        self, out: RecordWriter, serials: dict[Class, int], serial: int, thread: JavaThread
+        self, out: RecordWriter, serials: dict[Class, int], serial: int, thread: JavaThread, has_failed: bool
     ) -> list[bytes]:
         record, trace = thread.stack.record, EMPTY_TRACE + self.sites.last_number + serial
         roots = [pack(">BQII", HeapTag.ROOT_THREAD_OBJECT, thread.object.address, serial, trace)]
         rows, frames = self.walker.frames(record.frame), []
+        if has_failed:
+            error = classes_by_address[state.out_of_memory_class]
+            frames.append(out.frame("<init>", "()V", error.file.source_file, serials[error], hprof.NO_LINE))
         for depth, (address, bci, frame) in enumerate(zip(rows[::3], rows[1::3], rows[2::3], strict=True)):
             method = methods_by_address[address]
             line = hprof.NATIVE_METHOD if bci < 0 else method.line_of(bci)
@@ -105,7 +109,9 @@ class HeapDumper:
             held = [] if rows[3 * depth + 5 : 3 * depth + 6] == [frame] else self.walker.references(frame)
             if not method.klass.permanent:
                 held.append(method.klass.mirror.reference)
-            roots += [pack(">BQII", HeapTag.ROOT_JAVA_FRAME, address_of(each), serial, depth) for each in held]
+            roots += [
+                pack(">BQII", HeapTag.ROOT_JAVA_FRAME, address_of(each), serial, len(frames) - 1) for each in held
+            ]
         out.trace(trace, serial, frames)
         locks = memory.u64[record.locks >> 3 : record.locks_top >> 3]
         return roots + [pack(">BQ", HeapTag.ROOT_MONITOR_USED, address_of(entry >> 32)) for entry in locks]
@@ -211,5 +217,6 @@ def _class_dump(out: RecordWriter, klass: Class) -> bytes:
     fields = [pack(">QB", out.symbol(field.name), TYPE_OF_DESCRIPTOR[field.kind]) for field in _own_fields(klass)]
     links = klass.superclass.mirror if klass.superclass else None, klass.loader.object, None, mirror["protectionDomain"]
     payload = 0 if klass.component else _plan(klass)[1]
-    head = pack(">BQI6QIHH", HeapTag.CLASS_DUMP, base, EMPTY_TRACE, *map(_id, links), 0, 0, payload, 0, len(statics))
+    trace = EMPTY_TRACE + (u32[(base + layout.MARK_OFFSET) >> 2] >> layout.MARK_SITE_SHIFT)
+    head = pack(">BQI6QIHH", HeapTag.CLASS_DUMP, base, trace, *map(_id, links), 0, 0, payload, 0, len(statics))
     return b"".join([head, *statics, pack(">H", len(fields)), *fields])

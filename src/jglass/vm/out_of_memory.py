@@ -46,7 +46,7 @@ class OutOfMemoryActions:
         _print(f"Dumping heap to {path} ...\n")
         dumper, started = self.natives.part(HeapDumper), time.perf_counter()
         try:
-            size = dumper.dump(path, collect)
+            size = dumper.dump(path, collect, failing=self.scheduler.current)
         except OSError as error:
             _print(f"Unable to create {path}: {error.strerror}\n")
         else:
