@@ -183,6 +183,7 @@ class Options:
     lang: str | None  # "en" or "zh"; None follows the locale
     deterministic: bool
     seed: int
+    diagnose: bool
     fail_on_leak: bool
     fail_allocation: AllocationFault | None
     watch: bool

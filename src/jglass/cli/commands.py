@@ -13,6 +13,7 @@ COMMANDS: dict[str, str] = {
     "run": "java_home:run",
     "lab": "lab:lab",
     "trace": "trace:trace",
+    "fit": "fit:fit",
     "explain": "analyse:explain",
     "histogram": "analyse:histogram",
     "dominators": "analyse:dominators",

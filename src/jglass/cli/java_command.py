@@ -181,6 +181,7 @@ def _resolve(line: CommandLine, given: VmArguments, jdk: Jdk, program: _Program)
         lang=own.get("--lang"),
         deterministic=deterministic,
         seed=own.get("--seed", 0),
+        diagnose="--no-diagnosis" not in own,
         fail_on_leak="--fail-on-leak" in own,
         fail_allocation=own.get("--fail-allocation"),
         watch="--watch" in own,

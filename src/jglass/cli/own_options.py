@@ -55,6 +55,7 @@ OPTIONS = {
         "a .json or .html file in a folder that exists",
     ),
     "--lang": OwnOption("the language of jglass's own texts: en or zh", "LANG", _language, "en or zh"),
+    "--no-diagnosis": OwnOption("leave a memory error unexplained, as java does"),
     "--fail-on-leak": OwnOption("exit with a failure if memory grows steadily"),
     "--fail-allocation": OwnOption(
         "throw OutOfMemoryError at allocation N, or at File.java:LINE[:N]",

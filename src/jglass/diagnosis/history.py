@@ -3,7 +3,10 @@
 from collections import Counter
 from time import perf_counter
 
-from jglass.diagnosis.results import History, Moment, Pause
+from jglass.areas.handles import Handle
+from jglass.areas.throwing import Throw
+from jglass.diagnosis.failures import area_of
+from jglass.diagnosis.results import Area, History, Moment, Pause
 from jglass.gc.events import Kind, heap_usage
 from jglass.natives.monitoring.figures import Figures
 from jglass.vm.machine import Machine
@@ -37,9 +40,15 @@ class Recorder:
         self._started = self._due = perf_counter()
         self._interval = _FIRST_INTERVAL
         self._moments: list[Moment] = []
+        self._errors: Counter[Area] = Counter()
         machine.scheduler.between_turns.append(self._note_if_due)
         machine.collector.after.append(lambda collection: self._note_if_due())
-        machine.throwables.observers.append(lambda error, throwable: self._note())
+        machine.throwables.observers.append(self._note_error)
+
+    def _note_error(self, error: Throw, throwable: Handle) -> None:
+        self._errors[area_of(error)] += 1
+        if self._errors.total().bit_count() == 1:
+            self._note()
 
     def _note_if_due(self) -> None:
         if perf_counter() >= self._due:
@@ -84,4 +93,5 @@ class Recorder:
             moments=self._moments,
             pauses=pauses,
             live_bytes={line: [tally[line] for tally in tallies] for line, _ in peaks.most_common(_MOST_LINES)},
+            errors=dict(self._errors),
         )

@@ -120,6 +120,8 @@ class History:
     pauses: list[Pause]
     live_bytes: dict[str, list[int]]
     """For the application's lines that held most, what each of `pauses` left."""
+    errors: dict[Area, int] = field(default_factory=dict)
+    """How many were thrown in each area, whatever became of them."""
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ def open_scene(machine: Machine, compiling: Callable[[], None]) -> Scene:
         machine.natives.part(HeapDumper).write(file)
         file.flush()
         graph = load_graph(Path(f"/proc/self/fd/{file.fileno()}"), False, lambda stage, done: None)
-    now = machine.scheduler.clock.nanos()
+    now = machine.scheduler.clock.peek()
     threads = [
         StoppedThread(
             thread,

@@ -24,10 +24,11 @@ class Watch:
         self, machine: Machine, audience: Callable[[], Audience], readers: list[Callable[[Report], None]]
     ) -> None:
         self._machine, self._audience, self._readers = machine, audience, readers
-        machine.throwables.observers.append(lambda error, throwable: self._incidents.thrown(error, throwable))
-        machine.threads.uncaught_observers.append(self._uncaught)
-        machine.at_exit.append(self._finish)
         options = machine.options
+        if options.diagnose:
+            machine.throwables.observers.append(lambda error, throwable: self._incidents.thrown(error, throwable))
+            machine.threads.uncaught_observers.append(self._uncaught)
+        machine.at_exit.append(self._finish)
         if readers:
             from jglass.diagnosis.history import Recorder
 
