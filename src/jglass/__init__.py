@@ -4,15 +4,36 @@ TYPE_CHECKING = False  # every command imports this module, and importing `typin
 if TYPE_CHECKING:
     from jglass.analysis.heap import Heap, open_dump
     from jglass.analysis.results import to_json
+    from jglass.api.events import AreaExhausted, ClassLoaded, ClassUnloaded, Collected, Event, Uncaught
+    from jglass.api.results import Area, Diagnosis, Run
+    from jglass.api.running import run
     from jglass.errors import JglassError
 
-__all__ = ["Heap", "JglassError", "open_dump", "to_json"]
+__all__ = [
+    "Area",
+    "AreaExhausted",
+    "ClassLoaded",
+    "ClassUnloaded",
+    "Collected",
+    "Diagnosis",
+    "Event",
+    "Heap",
+    "JglassError",
+    "Run",
+    "Uncaught",
+    "open_dump",
+    "run",
+    "to_json",
+]
 
 _MODULES = {
     "Heap": "analysis.heap",
     "open_dump": "analysis.heap",
     "to_json": "analysis.results",
     "JglassError": "errors",
+    "run": "api.running",
+    **dict.fromkeys(("Area", "Diagnosis", "Run"), "api.results"),
+    **dict.fromkeys(("AreaExhausted", "ClassLoaded", "ClassUnloaded", "Collected", "Event", "Uncaught"), "api.events"),
 }
 
 
@@ -23,3 +44,8 @@ def __getattr__(name: str) -> object:
     import importlib
 
     return getattr(importlib.import_module(f"jglass.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """For completion in a notebook."""
+    return [*globals(), *__all__]

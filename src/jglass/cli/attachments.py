@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 from jglass.diagnosis.watch import Watch
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from jglass.diagnosis.incidents import Audience
     from jglass.diagnosis.results import Report
     from jglass.vm.machine import Machine
 
 
-def attach(machine: Machine) -> None:
+def attach(machine: Machine, *other_readers: Callable[[Report], None], audience: Audience | None = None) -> None:
     options = machine.options
     readers = [partial(_write_json, path, options.lang) for path in options.reports if path.lower().endswith(".json")]
-    Watch(machine, partial(_terminal, options.lang), [*readers])
+    Watch(machine, lambda: audience or _terminal(options.lang), [*readers, *other_readers])
     if options.watch:
         from jglass.cli.watch import watch
 

@@ -3,17 +3,21 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from jglass.cli.java_command import parse
 from jglass.cli.refusals import Refusal, note
 from jglass.errors import JglassError
 
+if TYPE_CHECKING:
+    from jglass.vm.machine import Machine
+
 _INTERRUPTED = 130
 
 
-def run(argv: Sequence[str]) -> NoReturn:
-    exit_after(lambda: _launch(argv))
+def run(argv: Sequence[str], attachment: Callable[["Machine"], None] | None = None) -> NoReturn:
+    """`attachment` takes the place of the usual one."""
+    exit_after(lambda: _launch(argv, attachment))
 
 
 def exit_after(launch: Callable[[], int]) -> NoReturn:
@@ -34,7 +38,7 @@ def exit_after(launch: Callable[[], int]) -> NoReturn:
     os._exit(status)
 
 
-def _launch(argv: Sequence[str]) -> int:
+def _launch(argv: Sequence[str], attachment: Callable[["Machine"], None] | None) -> int:
     launch = parse(argv)
     print(end="", flush=True)  # the program writes to the descriptor itself, and must come after our warnings
     if launch is None:
@@ -42,4 +46,4 @@ def _launch(argv: Sequence[str]) -> int:
     from jglass.cli.attachments import attach
     from jglass.vm import machine
 
-    return machine.run(launch.options, launch.jdk, [attach])
+    return machine.run(launch.options, launch.jdk, [attachment or attach])

@@ -67,7 +67,7 @@ def diagnosis_blocks(diagnosis: Diagnosis) -> list[Block]:
         Paragraph(_("Also growing: {holding}").format(holding=_holding(each))) for each in judgement.suspects[1:]
     ]
     blocks += [Paragraph(_("Evidence:")), Listing([Line(evidence(each)) for each in judgement.findings])]
-    if words := _advice(diagnosis):
+    if words := advice_for(diagnosis):
         blocks.append(Paragraph(_("What to do: {advice}").format(advice=words)))
     return blocks
 
@@ -126,7 +126,7 @@ def _more(count: int) -> list[Line]:
     return [Line(_("... {count:,} more").format(count=count))] if count > 0 else []
 
 
-def _advice(diagnosis: Diagnosis) -> str:
+def advice_for(diagnosis: Diagnosis) -> str:
     findings, failure = diagnosis.judgement.findings, diagnosis.failure
     return advice(findings[-1], failure.option if failure else "-Xmx") if findings else ""
 
@@ -149,7 +149,7 @@ def _diagnosis_json(diagnosis: Diagnosis) -> dict[str, Any]:
         "area": diagnosis.area,
         **to_json(diagnosis.judgement),
         "evidence": list(map(evidence, diagnosis.judgement.findings)),
-        "advice": _advice(diagnosis),
+        "advice": advice_for(diagnosis),
         "failure": to_json(diagnosis.failure),
         "fate": diagnosis.fate,
     }

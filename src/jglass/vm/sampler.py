@@ -11,7 +11,7 @@ from jglass.areas.sites import Sites
 from jglass.areas.string_pool import StringPool
 from jglass.gc.collector import SerialCollector
 from jglass.gc.events import Collection, Kind, Outcome
-from jglass.natives.monitoring.figures import UNDEFINED, Figures
+from jglass.natives.monitoring.figures import Figures
 from jglass.options import MB
 from jglass.threads.scheduler import Scheduler
 from jglass.threads.thread import JavaThread
@@ -94,10 +94,7 @@ class Sampler:
             program=figures.options.target,
             uptime=figures.uptime,
             is_last=is_last,
-            areas={
-                name: Gauge(name, used, committed, None if most == UNDEFINED else most)
-                for name, (_, used, committed, most) in figures.areas().items()
-            },
+            areas={name: Gauge(name, use.used, use.committed, use.limit) for name, use in figures.areas().items()},
             class_count=figures.classes.present,
             string_count=len(self.string_pool),
             thread_count=len(threads),

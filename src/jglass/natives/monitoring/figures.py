@@ -31,6 +31,10 @@ class Usage(NamedTuple):
     committed: int
     maximum: int
 
+    @property
+    def limit(self) -> int | None:
+        return None if self.maximum == UNDEFINED else self.maximum
+
 
 class ClassFigures(NamedTuple):
     """Array classes do not count. `loaded` includes those that have since been unloaded."""
