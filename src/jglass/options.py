@@ -180,6 +180,7 @@ class Options:
     gc_every: int  # collect at every Nth allocation; 0 is off
     verify_heap: bool
     reports: tuple[str, ...]  # files ending in .json or .html
+    source_path: tuple[str, ...]  # folders in which a page looks for source files first
     lang: str | None  # "en" or "zh"; None follows the locale
     deterministic: bool
     seed: int

@@ -1,7 +1,7 @@
 import pytest
 
-from jglass.views.document import Document, Paragraph
-from jglass.views.html import render_html
+from jglass.views.document import Paragraph
+from jglass.views.report.page import report_html, sections_of
 from tests.browser import opened
 
 TAG = "</script><script>alert(1)</script>"
@@ -10,7 +10,7 @@ TAG = "</script><script>alert(1)</script>"
 @pytest.fixture
 def report(tmp_path):
     file = tmp_path / "report.html"
-    file.write_text(render_html(Document(TAG, [Paragraph(TAG)])), encoding="utf-8")
+    file.write_text(report_html(TAG, lambda: sections_of([Paragraph(TAG)])), encoding="utf-8")
     return file
 
 
@@ -21,8 +21,9 @@ def test_text_stays_text(open_page, report):
 
 def test_the_theme_follows_the_system_until_it_is_switched_by_keyboard(open_page, report):
     page = open_page(report, color_scheme="dark")
-    background = "getComputedStyle(document.body).backgroundColor"
+    background = "getComputedStyle(document.querySelector('section')).backgroundColor"
     assert page.evaluate(background) == "rgb(20, 23, 28)"
+    page.keyboard.press("Tab")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     assert page.evaluate(background) == "rgb(255, 255, 255)"

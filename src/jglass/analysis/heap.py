@@ -35,6 +35,7 @@ from jglass.analysis.results import (
     ObjectId,
     Progress,
     QueryResult,
+    Region,
     RootPath,
     Site,
     Summary,
@@ -108,6 +109,13 @@ class Heap:
         """The objects that retain most: at the top of the dominator tree, or below the given object."""
         top = NO_NODE if object_id is None else self._node(object_id)
         return inspection.dominator_tree(self._paths, top, depth, limit)
+
+    def retained_map(self) -> Region:
+        """The whole dominator tree, with like objects taken together, as a report draws it."""
+        from jglass.analysis.regions import retained_map
+
+        self._progress("Mapping retained memory", 0)
+        return retained_map(self._paths)
 
     def path(self, object_id: int, *, fold: bool = True) -> RootPath:
         """The chain from a GC root. It is strong if any is, and starts at a field if any does."""

@@ -10,6 +10,7 @@ Progress = Callable[[str, float], None]
 Verdict = Literal["leak", "overflow", "undetermined"]
 HolderKind = Literal["static", "field", "thread-local", "local", "thread", "finalizer", "root"]
 Grouping = Literal["class", "package", "loader"]
+RegionKind = Literal["root", "application", "collection", "data", "library"]
 NO_FRAME = "<no frame>"
 """Stands in a stack for what a thread refers to from outside its frames."""
 
@@ -149,6 +150,20 @@ class Dominator:
     share: float
     children: list["Dominator"]
     other_children: Amount
+
+
+@dataclass(frozen=True)
+class Region:
+    """Like objects under one dominator, or one large object, with all that they retain."""
+
+    class_name: str
+    kind: RegionKind
+    objects: int
+    retained_bytes: int
+    via: str | None
+    """For one object, the reference by which its holder reaches it."""
+    children: list["Region"]
+    """Largest first. What they leave of `retained_bytes` is the objects' own, or too small to list."""
 
 
 @dataclass(frozen=True)

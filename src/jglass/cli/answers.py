@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from jglass.analysis.results import to_json
+from jglass.cli.own_options import convert
 from jglass.errors import JglassError
 from jglass.language import set_language, translated
 from jglass.views.document import Block, Document, printable
@@ -20,6 +21,7 @@ from jglass.views.progress import progress_bar
 
 if TYPE_CHECKING:
     from jglass.analysis.heap import Heap
+    from jglass.views.report.page import Section
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -27,11 +29,24 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 @dataclass(frozen=True)
 class Answer:
     result: Any
-    blocks: list[Block]
+    blocks: Callable[[Any], list[Block]]
+    """Puts the result into words, in the language of the moment."""
+    sections: Callable[[], list["Section"]] | None = None
+    """For a report with pictures."""
 
 
 def top_option(default: int) -> Decorator:
     return click.option("--top", type=click.IntRange(1), default=default, show_default=True, help="How many to list.")
+
+
+source_path_option = click.option(
+    "--source-path",
+    "source_folders",
+    metavar="DIRS",
+    default=None,
+    callback=lambda context, option, text: [*map(Path, convert("--source-path", text))] if text else [],
+    help="Show source lines from these folders in an HTML report.",
+)
 
 
 def analyser_command(
@@ -50,10 +65,11 @@ def analyser_command(
                 heaps = _open(paths, app, not no_index, stack)
                 try:
                     answer = ask(*heaps, **options)
+                    if report:
+                        write_private(report, _report_text(report, answer, name, paths) + "\n")
                 except JglassError as error:  # it may quote the dump
                     raise JglassError("\n".join(map(printable, str(error).split("\n")))) from error
-            title = f"jglass {name}: {', '.join(path.name for path in paths)}"
-            _deliver(answer.result, Document(title, answer.blocks), as_json, report)
+            _print(answer, as_json)
 
         command: Callable[..., Any] = run
         for dump in reversed(dumps):
@@ -102,22 +118,23 @@ def _check_report(report: Path, dumps: list[Path]) -> None:
         raise click.BadParameter("it would overwrite the dump", param_hint="--report")
 
 
-def _deliver(result: Any, document: Document, as_json: bool, report: Path | None) -> None:
-    if report:
-        write_report(report, result, document)
+def _print(answer: Answer, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(to_json(result), indent=2))
+        click.echo(_json(answer))
     else:
         from jglass.views.terminal import print_document
 
-        print_document(document)
+        print_document(Document("", answer.blocks(answer.result)))
 
 
-def write_report(path: Path, result: Any, document: Document) -> None:
-    if path.suffix.lower() == ".json":
-        text = json.dumps(to_json(result), indent=2)
-    else:
-        from jglass.views.html import render_html
+def _json(answer: Answer) -> str:
+    return json.dumps(to_json(answer.result), indent=2)
 
-        text = render_html(document)
-    write_private(path, text + "\n")
+
+def _report_text(report: Path, answer: Answer, command: str, dumps: list[Path]) -> str:
+    if report.suffix.lower() == ".json":
+        return _json(answer)
+    from jglass.views.report.page import report_html, sections_of
+
+    title = " ".join([command, *(dump.name for dump in dumps)])
+    return report_html(title, answer.sections or (lambda: sections_of(answer.blocks(answer.result))))

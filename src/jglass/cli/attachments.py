@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,15 +10,19 @@ from jglass.diagnosis.watch import Watch
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from pathlib import Path
 
     from jglass.diagnosis.incidents import Audience
     from jglass.diagnosis.results import Report
+    from jglass.options import Options
     from jglass.vm.machine import Machine
+
+_USUAL_SOURCE_FOLDERS = (".", "src", "src/main/java", "src/test/java")
 
 
 def attach(machine: Machine, *other_readers: Callable[[Report], None], audience: Audience | None = None) -> None:
     options = machine.options
-    readers = [partial(_write_json, path, options.lang) for path in options.reports if path.lower().endswith(".json")]
+    readers = [partial(_write_report, path, options) for path in options.reports]
     Watch(machine, lambda: audience or _terminal(options.lang), [*readers, *other_readers])
     if options.watch:
         from jglass.cli.watch import watch
@@ -33,12 +38,26 @@ def _terminal(lang: str | None) -> Audience:
     return Terminal()
 
 
-def _write_json(path: str, lang: str | None, report: Report) -> None:
-    import json
+def source_folders(options: Options) -> list[Path]:
+    from pathlib import Path
 
+    beside = [os.path.dirname(options.source_file)] if options.source_file else []
+    return [Path(folder) for folder in (*options.source_path, *beside, *options.class_path, *_USUAL_SOURCE_FOLDERS)]
+
+
+def _write_report(path: str, options: Options, report: Report) -> None:
     from jglass.language import set_language
-    from jglass.views.diagnosis import report_json
     from jglass.views.files import write_private
 
-    set_language(lang)
-    write_private(path, json.dumps(report_json(report), indent=1) + "\n")
+    set_language(options.lang)
+    if path.lower().endswith(".json"):
+        import json
+
+        from jglass.views.diagnosis import report_json
+
+        text = json.dumps(report_json(report), indent=1) + "\n"
+    else:
+        from jglass.views.report.run import run_html
+
+        text = run_html(report, os.path.basename(options.target), source_folders(options))
+    write_private(path, text)

@@ -178,6 +178,7 @@ def _resolve(line: CommandLine, given: VmArguments, jdk: Jdk, program: _Program)
         gc_every=own.get("--gc-every", 0),
         verify_heap="--verify-heap" in own,
         reports=tuple(given.reports),
+        source_path=own.get("--source-path", ()),
         lang=own.get("--lang"),
         deterministic=deterministic,
         seed=own.get("--seed", 0),

@@ -36,6 +36,13 @@ def _report_file(text: str) -> str:
     return path
 
 
+def _folders(text: str) -> tuple[str, ...]:
+    folders = tuple(map(os.path.abspath, text.split(os.pathsep)))
+    if not all(map(os.path.isdir, folders)):
+        raise ValueError(text)
+    return folders
+
+
 def _allocation_fault(text: str) -> AllocationFault:
     if place := re.fullmatch(r"(.+\.\w+):(\d+)(?::(\d+))?", text):
         return AllocationFault(_positive(place[3] or "1"), os.path.basename(place[1]), _positive(place[2]))
@@ -54,6 +61,7 @@ OPTIONS = {
         _report_file,
         "a .json or .html file in a folder that exists",
     ),
+    "--source-path": OwnOption("where a page finds the .java files, if not under src", "DIRS", _folders, "folders"),
     "--lang": OwnOption("the language of jglass's own texts: en or zh", "LANG", _language, "en or zh"),
     "--no-diagnosis": OwnOption("leave a memory error unexplained, as java does"),
     "--fail-on-leak": OwnOption("exit with a failure if memory grows steadily"),

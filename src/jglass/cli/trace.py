@@ -15,13 +15,11 @@ from jglass.cli.refusals import note
 from jglass.cli.run import exit_after
 from jglass.errors import JglassError
 from jglass.language import _, set_language
-from jglass.options import Options
 
 if TYPE_CHECKING:
     from jglass.vm.trace.model import Recording
 
 DEFAULT_STEPS = 5000
-_USUAL_SOURCE_FOLDERS = (".", "src", "src/main/java", "src/test/java")
 
 
 @click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
@@ -32,9 +30,8 @@ def trace(context: click.Context, arguments: tuple[str, ...]) -> None:
 
     \b
     It takes the options of `jglass run`, and these:
-      --steps N           stop recording after N steps (5000); the program runs on
-      --into NAME         also step into this library class or package; may be repeated
-      --source-path DIRS  where the .java files are, if not beside the classes or under src
+      --steps N    stop recording after N steps (5000); the program runs on
+      --into NAME  also step into this library class or package; may be repeated
 
     \b
     Examples:
@@ -45,7 +42,7 @@ def trace(context: click.Context, arguments: tuple[str, ...]) -> None:
 
 
 def _trace(context: click.Context, arguments: Sequence[str]) -> int:
-    line = CommandLine(arguments, os.environ, ("--steps", "--into", "--source-path"))
+    line = CommandLine(arguments, os.environ, ("--steps", "--into"))
     if not arguments or line.request in HELP_OPTIONS:
         click.echo(context.get_help())
         return 0 if arguments else 1
@@ -63,33 +60,24 @@ def _trace(context: click.Context, arguments: Sequence[str]) -> int:
         raise JglassError("trace writes a page: name it with --report FILE.html")
     set_language(options.lang)
 
-    from jglass.cli.attachments import attach
+    from jglass.cli.attachments import attach, source_folders
     from jglass.vm import machine
     from jglass.vm.trace.recorder import Recorder
 
-    save = partial(_save, options.reports, _source_folders(options, line.further["--source-path"]))
+    save = partial(_save, options.reports, source_folders(options))
     record = partial(Recorder, deliver=save, limit=int(limit), into=line.further["--into"])
     options = dataclasses.replace(options, interpret_only=True, reports=())
     return machine.run(options, launch.jdk, [record, attach])
 
 
-def _source_folders(options: Options, source_paths: Sequence[str]) -> list[Path]:
-    named = [folder for path in source_paths for folder in path.split(os.pathsep)]
-    for folder in named:
-        if not os.path.isdir(folder):
-            raise JglassError(f"--source-path takes folders, and '{folder}' is not one")
-    beside = [os.path.dirname(options.source_file)] if options.source_file else []
-    return [Path(folder) for folder in (*named, *beside, *options.class_path, *_USUAL_SOURCE_FOLDERS)]
-
-
-def _save(reports: Sequence[str], source_folders: Sequence[Path], recording: "Recording") -> None:
+def _save(reports: Sequence[str], folders: Sequence[Path], recording: "Recording") -> None:
     from jglass.views.files import write_private
     from jglass.views.trace import render_trace
 
     if not recording.steps:
         note(_("none of the program's own code ran, so there is no page to write"))
         return
-    page = render_trace(recording, source_folders)
+    page = render_trace(recording, folders)
     for report in reports:
         write_private(report, page)
     if recording.is_complete:

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from jglass.diagnosis.results import Area, Failure, Judgement, finding, suspect_without_chain
 from jglass.vm.machine import Machine
+
+if TYPE_CHECKING:
+    from jglass.diagnosis.scene import Scene
 
 MOST_GROWTH_IN_ONE_STEP = 2.6
 """A buffer that grows asks for up to this many times its size. A larger request is for something new."""
@@ -37,9 +41,14 @@ def method_of(line: str) -> str:
 
 
 def examine(machine: Machine, area: Area, failure: Failure | None, compiling: Callable[[], None]) -> Judgement:
+    from jglass.analysis.regions import retained_map
     from jglass.diagnosis.scene import open_scene
 
     scene = open_scene(machine, compiling)
+    return replace(_judge(scene, machine, area, failure), retained=retained_map(scene.paths))
+
+
+def _judge(scene: "Scene", machine: Machine, area: Area, failure: Failure | None) -> Judgement:
     if area == "heap":
         from jglass.diagnosis.heap import judge_heap
 

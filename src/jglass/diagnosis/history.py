@@ -7,8 +7,8 @@ from jglass.areas.handles import Handle
 from jglass.areas.throwing import Throw
 from jglass.diagnosis.failures import area_of
 from jglass.diagnosis.results import Area, History, Moment, Pause
-from jglass.gc.events import Kind, heap_usage
-from jglass.natives.monitoring.figures import Figures
+from jglass.gc.events import Kind, Usage, heap_usage
+from jglass.natives.monitoring.figures import UNDEFINED, Figures
 from jglass.vm.machine import Machine
 
 _MOST_MOMENTS = 512
@@ -27,11 +27,23 @@ def moment_of(machine: Machine, seconds: float = 0) -> Moment:
         old=areas["old"].used,
         heap_capacity=figures.total(of_heap=True).committed,
         method_area=areas["method-area"].used,
+        code_cache=areas["code-cache"].used,
         stacks=areas["stacks"].used,
         direct=areas["direct"].used,
         classes=figures.classes.present,
         threads=len(machine.scheduler.threads),
     )
+
+
+def _spaces(spaces: dict[str, Usage]) -> dict[str, int]:
+    return {"eden": spaces["eden"].used, "survivor": spaces["from"].used + spaces["to"].used, "old": spaces["old"].used}
+
+
+def _limits(figures: Figures) -> dict[str, int]:
+    areas = figures.areas()
+    limits = {name.replace("-", "_"): areas[name].maximum for name in ("method-area", "code-cache", "direct")}
+    limits["heap"] = figures.total(of_heap=True).maximum
+    return {name: limit for name, limit in limits.items() if limit != UNDEFINED}
 
 
 class Recorder:
@@ -40,6 +52,7 @@ class Recorder:
         self._started = self._due = perf_counter()
         self._interval = _FIRST_INTERVAL
         self._moments: list[Moment] = []
+        self._first_error_seconds: float | None = None
         self._errors: Counter[Area] = Counter()
         machine.scheduler.between_turns.append(self._note_if_due)
         machine.collector.after.append(lambda collection: self._note_if_due())
@@ -49,6 +62,7 @@ class Recorder:
         self._errors[area_of(error)] += 1
         if self._errors.total().bit_count() == 1:
             self._note()
+            self._first_error_seconds = self._first_error_seconds or self._moments[-1].seconds
 
     def _note_if_due(self) -> None:
         if perf_counter() >= self._due:
@@ -74,6 +88,8 @@ class Recorder:
                 round(sample.collection.duration, 6),
                 heap_usage(sample.collection.before).used,
                 heap_usage(sample.collection.after).used,
+                _spaces(sample.collection.before),
+                _spaces(sample.collection.after),
                 list(sample.bytes_by_age),
             )
             for sample in samples
@@ -94,4 +110,7 @@ class Recorder:
             pauses=pauses,
             live_bytes={line: [tally[line] for tally in tallies] for line, _ in peaks.most_common(_MOST_LINES)},
             errors=dict(self._errors),
+            limits=_limits(self._machine.natives.part(Figures)),
+            first_error_seconds=self._first_error_seconds,
+            is_thinned=collector.census.is_thinned,
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from jglass.analysis.results import Suspect, Verdict
+from jglass.analysis.results import Region, Suspect, Verdict
 
 Area = Literal["heap", "stack", "threads", "method-area", "direct"]
 Fate = Literal["uncaught", "wrapped", "swallowed", "exited"]
@@ -57,6 +57,8 @@ class Judgement:
     suspects: list[Suspect] = field(default_factory=list)
     """Their sizes are in bytes of the area that is judged."""
     recursion: Recursion | None = None
+    retained: Region | None = None
+    """The heap at that moment, if it was examined."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ class Moment:
     old: int
     heap_capacity: int
     method_area: int
+    code_cache: int
     stacks: int
     direct: int
     classes: int
@@ -104,6 +107,9 @@ class Pause:
     duration: float
     before_bytes: int
     after_bytes: int
+    spaces_before: dict[str, int]
+    spaces_after: dict[str, int]
+    """Under `eden`, `survivor` and `old`."""
     bytes_by_age: list[int]
     """Of the survivor space, by the number of collections survived."""
 
@@ -120,6 +126,11 @@ class History:
     pauses: list[Pause]
     live_bytes: dict[str, list[int]]
     """For the application's lines that held most, what each of `pauses` left."""
+    limits: dict[str, int]
+    """Of the areas that have one, under `heap` and the names in `Moment`."""
+    first_error_seconds: float | None
+    is_thinned: bool
+    """Whether `pauses` leaves any out."""
     errors: dict[Area, int] = field(default_factory=dict)
     """How many were thrown in each area, whatever became of them."""
 

@@ -56,6 +56,7 @@ class Watch:
 
     def _finish(self) -> None:
         machine, options = self._machine, self._machine.options
+        history = self._recorder.history() if self._readers else None  # The wait for a diagnosis is no part of it.
         diagnoses: list[Diagnosis] = []
         survived: list[Survived] = []
         if "_incidents" in vars(self):
@@ -67,10 +68,10 @@ class Watch:
                 machine.exit_status = machine.exit_status or LEAK_STATUS
         if options.fail_allocation and self._injector.is_waiting:
             self._audience().never_injected(self._injector.count)
-        if self._readers:
+        if history:
             from jglass.diagnosis.results import Report
 
-            report = Report(machine.exit_status, diagnoses, survived, self._recorder.history())
+            report = Report(machine.exit_status, diagnoses, survived, history)
             for read in self._readers:
                 read(report)
 

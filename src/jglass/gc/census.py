@@ -47,14 +47,14 @@ class _Series:
     def __init__(self) -> None:
         self.samples: list[Sample] = []
         self._seen = 0
-        self._stride = 1
+        self.stride = 1
 
     def add(self, sample: Sample) -> None:
-        if self._seen and (self._seen - 1) % self._stride:
+        if self._seen and (self._seen - 1) % self.stride:
             self.samples.pop()
         if len(self.samples) == _LONGEST_HISTORY:
             del self.samples[1::2]
-            self._stride *= 2
+            self.stride *= 2
         self.samples.append(sample)
         self._seen += 1
 
@@ -75,6 +75,10 @@ class Census:
         """Oldest first. Young and full collections are thinned apart, so the few exact samples are kept."""
         samples = (sample for series in self._series.values() for sample in series.samples)
         return sorted(samples, key=lambda sample: sample.collection.id)
+
+    @property
+    def is_thinned(self) -> bool:
+        return any(series.stride > 1 for series in self._series.values())
 
     def begin(self, kind: Kind) -> None:
         self._clear_tallies(YOUNG_TALLY)

@@ -34,12 +34,7 @@ class Terminal:
             print_document(Document("", diagnosis_blocks(diagnosis)), stderr=True)
 
     def survived(self, errors: Survived) -> None:
-        text = ngettext(
-            "the program survived {error}, caught {count:,} time in {place}",
-            "the program survived {error}, caught {count:,} times in {place}",
-            errors.count,
-        )
-        _note(text.format(error=errors.error, count=errors.count, place=errors.caught_in))
+        _note(survival_sentence(errors))
 
     def compiling(self) -> None:
         _note(_("compiling the heap analyser for the diagnosis; this happens once"))
@@ -53,26 +48,40 @@ def _note(text: str) -> None:
         print(f"jglass: {printable(text)}", file=sys.stderr, flush=True)
 
 
+def survival_sentence(errors: Survived) -> str:
+    text = ngettext(
+        "the program survived {error}, caught {count:,} time in {place}",
+        "the program survived {error}, caught {count:,} times in {place}",
+        errors.count,
+    )
+    return text.format(error=errors.error, count=errors.count, place=errors.caught_in)
+
+
 def diagnosis_blocks(diagnosis: Diagnosis) -> list[Block]:
     judgement, failure = diagnosis.judgement, diagnosis.failure
     title = _("jglass: {area}: {verdict}").format(area=_(AREAS[diagnosis.area]), verdict=_(VERDICTS[judgement.verdict]))
     blocks: list[Block] = [Heading(title)]
     if failure:
-        blocks += map(Paragraph, _failure_sentences(diagnosis, failure))
+        blocks += map(Paragraph, failure_sentences(diagnosis, failure))
     if judgement.recursion:
         blocks += _recursion_blocks(judgement.recursion)
     elif judgement.suspects:
         blocks += _suspect_blocks(judgement.suspects[0])
-    blocks += [
-        Paragraph(_("Also growing: {holding}").format(holding=_holding(each))) for each in judgement.suspects[1:]
-    ]
+    blocks += [Paragraph(also_growing(each)) for each in judgement.suspects[1:]]
     blocks += [Paragraph(_("Evidence:")), Listing([Line(evidence(each)) for each in judgement.findings])]
-    if words := advice_for(diagnosis):
-        blocks.append(Paragraph(_("What to do: {advice}").format(advice=words)))
-    return blocks
+    return [*blocks, *map(Paragraph, advice_sentences(diagnosis))]
 
 
-def _failure_sentences(diagnosis: Diagnosis, failure: Failure) -> list[str]:
+def also_growing(suspect: Suspect) -> str:
+    return _("Also growing: {holding}").format(holding=_holding(suspect))
+
+
+def advice_sentences(diagnosis: Diagnosis) -> list[str]:
+    words = advice_for(diagnosis)
+    return [_("What to do: {advice}").format(advice=words)] if words else []
+
+
+def failure_sentences(diagnosis: Diagnosis, failure: Failure) -> list[str]:
     fates = {
         "uncaught": _('{error}, uncaught in thread "{thread}".'),
         "wrapped": _('{error} in thread "{thread}", passed on inside another exception.'),
@@ -147,7 +156,7 @@ def report_json(report: Report) -> dict[str, Any]:
 def _diagnosis_json(diagnosis: Diagnosis) -> dict[str, Any]:
     return {
         "area": diagnosis.area,
-        **to_json(diagnosis.judgement),
+        **{key: value for key, value in to_json(diagnosis.judgement).items() if key != "retained"},
         "evidence": list(map(evidence, diagnosis.judgement.findings)),
         "advice": advice_for(diagnosis),
         "failure": to_json(diagnosis.failure),

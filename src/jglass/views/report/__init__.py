@@ -1,0 +1,1 @@
+"""The pages of `--report`: what is on them is put together here, and drawn by `templates/report`."""

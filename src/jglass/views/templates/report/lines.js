@@ -1,0 +1,22 @@
+// What each collection left of each allocating line.
+charts.lines = (figure, data) => {
+  const time = new TimeAxis(figure, data);
+  const unit = unitFor(Math.max(...data.lines.flatMap((line) => line.bytes)));
+  const trace = ({ name, bytes, isBlamed }, rank) => ({
+    name: plain(name),
+    x: data.collections,
+    y: bytes.map(unit.of),
+    mode: data.collections.length > 40 ? "lines" : "lines+markers",
+    line: isBlamed ? { color: colour("danger"), width: 3.5 } : { color: colour(`series-${rank}`), width: 2 },
+    hovertemplate: unit.hover("y"),
+  });
+  return () =>
+    plot(figure, data.lines.map(trace), {
+      xaxis: time.layout(),
+      yaxis: axis({ ticksuffix: unit.suffix, rangemode: "tozero", fixedrange: true }),
+      shapes: time.errorMark("x", "y").map((mark) => ({ ...mark, showlegend: false })),
+      legend: { ...legendAbove, orientation: "v", font: { size: 11 } },
+      showlegend: true,
+      hovermode: "x unified",
+    });
+};
