@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -148,17 +149,21 @@ def verdict(test: Test, step: str) -> str | None:
     return file.read_text(errors="replace").partition("\n")[0] if file.exists() else None
 
 
-def compile_all(tests: list[Test]) -> None:
+def compiled(tests: list[Test]) -> Iterator[Test]:
+    """Those that compile, each as soon as it has."""
     subprocess.run([dependencies.jdk().javac, "-d", CACHE / "support", *SUPPORT.glob("*.java")], check=True)
     command = harness.hotspot_command("-XX:TieredStopAtLevel=1", "-Xmx1g", "-cp", CACHE / "support", "CompileEach")
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as javac:
         assert javac.stdin and javac.stdout
         for test in tests:
-            (test.folder / "classes").mkdir(parents=True, exist_ok=True)
-            options = ["-XDignore.symbol.file", "-proc:none", "-nowarn", "-d", test.folder / "classes"]
-            print(*options, *test.javac_arguments, sep="\t", file=javac.stdin, flush=True)
-            (test.folder / "javac.txt").write_text(PASSED if int(javac.stdout.readline()) == 0 else "failed")
+            if not verdict(test, "javac"):
+                (test.folder / "classes").mkdir(parents=True, exist_ok=True)
+                options = ["-XDignore.symbol.file", "-proc:none", "-nowarn", "-d", test.folder / "classes"]
+                print(*options, *test.javac_arguments, sep="\t", file=javac.stdin, flush=True)
+                (test.folder / "javac.txt").write_text(PASSED if int(javac.stdout.readline()) == 0 else "failed")
+            if verdict(test, "javac") == PASSED:
+                yield test
 
 
 def run(test: Test, step: str) -> None:
@@ -243,21 +248,15 @@ def main() -> None:
     tests, left_out = find_tests()
     tests = [test for test in tests if any(name in test.name for name in arguments.names or [""])]
     if not arguments.report:
-        if uncompiled := [test for test in tests if not verdict(test, "javac")]:
-            compile_all(uncompiled)
-        compiled = [test for test in tests if verdict(test, "javac") == PASSED]
-        for test in compiled:
+        for test in compiled(tests):
             last = None if arguments.again else verdict(test, "jglass")
-            is_due = last not in (None, PASSED) if arguments.failures else last is None
-            if is_due and verdict(test, "hotspot") in (None, PASSED):
-                run(test, "jglass")
-                print(f"{verdict(test, 'jglass')}: {test.name}", file=sys.stderr)
-                if verdict(test, "jglass") != PASSED and not verdict(test, "hotspot"):
-                    run(test, "hotspot")
-        # Last, since the failures are what one waits for.
-        for test in () if arguments.failures else compiled:
+            if not (last not in (None, PASSED) if arguments.failures else last is None):
+                continue
             if not verdict(test, "hotspot"):
                 run(test, "hotspot")
+            if verdict(test, "hotspot") == PASSED:
+                run(test, "jglass")
+                print(f"{verdict(test, 'jglass')}: {test.name}", file=sys.stderr)
     report(tests, left_out)
 
 
