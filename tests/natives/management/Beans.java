@@ -123,13 +123,13 @@ public class Beans {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         Set<String> names = new TreeSet<>();
         for (ObjectName name : server.queryNames(new ObjectName("java.*:*"), null)) {
-            if (name.toString().contains("Code") || name.toString().contains("Compilation")) continue;
-            names.add(name.getCanonicalName());
+            boolean isOfCode = name.toString().contains("Code");  // HotSpot has three such pools
+            if (!isOfCode) names.add(name.getCanonicalName());
             for (MBeanAttributeInfo attribute : server.getMBeanInfo(name).getAttributes()) {
                 try {
                     server.getAttribute(name, attribute.getName());
                 } catch (RuntimeMBeanException e) {
-                    names.add(name.getCanonicalName() + " " + attribute.getName() + " " + e.getCause().getClass());
+                    if (!isOfCode) names.add(name.getCanonicalName() + " " + attribute.getName() + " " + e.getCause().getClass());
                 }
             }
         }

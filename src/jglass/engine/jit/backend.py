@@ -3,6 +3,7 @@
 import pickle
 import threading
 import time
+import time
 from collections.abc import Callable, Iterable, Sequence
 
 from jglass.areas.classes import Class, Method, methods_by_address
@@ -54,6 +55,8 @@ class Backend:
         self._worker = Worker(settings, self._answers, options.print_compilation)
         self._heard: tuple[int, int] = 0, 0
         """How many unloadings and wrong guesses the worker knows of."""
+        self.seconds = 0.0
+        """How long all the compilations have taken."""
         self._print = open_target("stdout") if options.print_compilation else None
         self.cache: CodeCache | None = None
         self.entries: dict[tuple[int, int], Compiled] = {}
@@ -91,9 +94,12 @@ class Backend:
         self._heard = unloadings, len(request.wrong_guesses)
         if forgets:
             self._answers.forget_loaders()
-        return self._worker.compile(
+        started = time.perf_counter()
+        result = self._worker.compile(
             request._replace(wrong_guesses=request.wrong_guesses[known:], classes_were_unloaded=forgets)
         )
+        self.seconds += time.perf_counter() - started
+        return result
 
     def close(self) -> None:
         self._worker.close()

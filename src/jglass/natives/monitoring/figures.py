@@ -1,7 +1,6 @@
 """The areas' figures, for every view. The management beans see them as the pools of HotSpot's Serial collector."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -60,7 +59,6 @@ class Figures:
     compiler: Compiler
     log: Log
     options: Options
-    compiler_seconds: Callable[[], float] = field(init=False, default=lambda: 0.0)
     _peaks: dict[str, Usage] = field(init=False, default_factory=dict)
     _classes: tuple[object, ClassFigures] | None = field(init=False, default=None)
 
@@ -169,6 +167,10 @@ class Figures:
             loaded = sum(klass.has_file for klass in present) + area.unloaded_count
             self._classes = version, ClassFigures(loaded, area.unloaded_count, records)
         return self._classes[1]
+
+    @property
+    def compiler_seconds(self) -> float:
+        return self.compiler.backend.seconds if self.compiler.backend else 0.0
 
     @property
     def uptime(self) -> float:

@@ -64,7 +64,7 @@ class VmManagementNatives:
 
     @native(MANAGEMENT, "getTotalCompileTime()J")
     def compiler_millis(self) -> int:
-        return int(1000 * self.figures.compiler_seconds())
+        return int(1000 * self.figures.compiler_seconds)
 
     @native(MANAGEMENT, "getTotalClassCount()J")
     def classes_loaded(self) -> int:

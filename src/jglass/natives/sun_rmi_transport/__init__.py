@@ -1,0 +1,1 @@
+"""Natives of `sun.rmi.transport`."""
