@@ -12,6 +12,7 @@ _USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 FETCHED = Path(os.environ.get("JGLASS_TEST_DEPS") or _USER_CACHE / "jglass-test-deps")
 UNPACKED = FETCHED / "debian"
 """Debian packages that are not installed are unpacked here, as if it were `/`."""
+MAVEN = FETCHED / "maven"
 
 _JACKSON = ("core", "databind", "annotations")
 LIBRARIES = {
@@ -59,6 +60,20 @@ def class_path(*libraries):
 
 def sqlite_jni_library():
     return _debian_file("usr/lib/*/jni/libsqlitejdbc.so")
+
+
+def maven():
+    """The arguments with which `java` runs Debian's Maven, offline on Debian's repository."""
+    if not MAVEN.exists():
+        raise Missing("Maven")
+    share = MAVEN / "usr/share"
+    return [
+        *("-cp", f"{share}/maven/boot/*:{share}/maven/lib/*:{MAVEN}/etc/maven/logging"),
+        f"-Dmaven.home={share}/maven",
+        "-Dmaven.multiModuleProjectDirectory=.",
+        f"-Dmaven.repo.local={share}/maven-repo",
+        *("org.apache.maven.cli.MavenCli", "--offline", "--batch-mode"),
+    ]
 
 
 def chromium():

@@ -1,3 +1,4 @@
+import socket
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,19 @@ def test_dump_heap_writes_the_live_objects_and_replaces_no_file(tmp_path):
     assert "Pause Full (Heap Dump Initiated GC)" in logged
     assert refusal == "File exists"
     assert len(jglass.open_dump(dump).instances("Dumping")) == 3
+
+
+def test_the_jmx_agent_serves_those_who_have_its_private_password(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (passwords := tmp_path / "passwords").write_text("monitorRole right\n")
+    settings = {"host": "127.0.0.1", "port": port, "ssl": "false", "password.file": passwords}
+    arguments = [f"-Dcom.sun.management.jmxremote.{name}={value}" for name, value in settings.items()]
+    arguments += ["-Djava.rmi.server.hostname=127.0.0.1", "-cp", harness.compile_folder(PROGRAMS), "Remotely"]
+    passwords.chmod(0o644)
+    refused = harness.jglass(*arguments)
+    assert refused.status == 1
+    assert "Password file read access must be restricted" in refused.stderr
+    passwords.chmod(0o600)
+    served = harness.jglass(*arguments, "right", "wrong")
+    assert served[:2] == ("jglass\nAuthentication failed! Invalid username or password\n", 0), served.stderr

@@ -18,7 +18,7 @@ from jglass.jdk import SUPPORTED_VERSIONS
 from jglass.natives import registry, unsupported
 from tests import dependencies, harness
 
-MODULES = ("java.base", "java.management")
+MODULES = ("java.base", "java.management", "java.prefs", "java.rmi", "jdk.management.*", "jdk.net")
 OF_EARLIER_UPDATES = (
     "java/lang/Thread.isAlive()",
     "jdk/net/LinuxSocketOptions.getTcpkeepAliveProbes0(",

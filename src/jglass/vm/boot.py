@@ -111,6 +111,8 @@ class Boot:
 
     def _launch(self) -> None:
         options, java = self.options, self.java
+        if any(name.startswith("com.sun.management") for name in options.properties):
+            self._start_jmx_agent()
         check = "checkAndLoadMain(ZILjava/lang/String;)Ljava/lang/Class;"
         helper = java.klass("sun/launcher/LauncherHelper")
         mirror = java.call_static(helper, check, True, _LAUNCH_MODES[options.mode], options.target)
@@ -120,6 +122,11 @@ class Boot:
             java.call_static(klass, *main)
         else:
             java.call(java.new(klass), *main)
+
+    def _start_jmx_agent(self) -> None:
+        load = "loadModule(Ljava/lang/String;)Ljava/lang/Module;"
+        self.java.call_static("jdk/internal/module/Modules", load, "jdk.management.agent")
+        self.java.call_static("jdk/internal/agent/Agent", "startAgent()V")
 
 
 def _describe(error: JavaError) -> str:
