@@ -1,4 +1,4 @@
-"""Runs OpenJDK 17's own tests of `java.lang` and `java.util` on jglass and on HotSpot, and counts those that agree.
+"""Runs OpenJDK 17's own tests of `java.lang` and `java.util` on jglass, and those that fail on HotSpot as well.
 
 Run it from the project's root: `python -m benchmarks.jdk_tests [--failures | --again | --report] [PART OF A NAME ...]`.
 The tests come from Debian's source package, at the first run. Classes, verdicts and the output of each failure are
@@ -166,9 +166,9 @@ def compiled(tests: list[Test]) -> Iterator[Test]:
                 yield test
 
 
-def run(test: Test, step: str) -> None:
+def run(test: Test, step: str, time_limit: float) -> None:
     launch = harness.jglass_command if step == "jglass" else harness.hotspot_command
-    started, result = time.monotonic(), PASSED
+    started, result = _processor_time(), PASSED
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as output:
         classes, source = shutil.copytree(test.folder / "classes", f"{scratch}/classes"), (ROOT / test.name).parent
         properties = {"test.src": source, "test.src.path": source, "test.classes": classes, "test.class.path": classes}
@@ -187,14 +187,19 @@ def run(test: Test, step: str) -> None:
                 stderr=output,
                 process_group=0,
             )
-            if (result := _await(process)) != PASSED:
+            if (result := _await(process, time_limit)) != PASSED:
                 break
         output.seek(max(output.tell() - 8000, 0))
         text = "" if result == PASSED else output.read().decode(errors="replace")
-    (test.folder / f"{step}.txt").write_text(f"{result}\n{time.monotonic() - started:.1f} s\n{text}")
+    (test.folder / f"{step}.txt").write_text(f"{result}\n{_processor_time() - started:.1f} s of CPU\n{text}")
 
 
-def _await(process: subprocess.Popen[bytes]) -> str:
+def _processor_time() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def _await(process: subprocess.Popen[bytes], time_limit: float) -> str:
     """Time spent waiting for a processor does not count, so that a busy machine gives the same verdicts."""
     started = time.monotonic()
     try:
@@ -206,7 +211,7 @@ def _await(process: subprocess.Popen[bytes]) -> str:
                 if len(tasks) > MOST_THREADS:
                     return "too many threads"
                 queued = max((int(task.read_text().split()[1]) for task in tasks), default=0) / 1e9
-                if time.monotonic() - started - queued > TIME_LIMIT:
+                if time.monotonic() - started - queued > time_limit:
                     return "out of time"
     finally:
         with suppress(ProcessLookupError):
@@ -215,14 +220,16 @@ def _await(process: subprocess.Popen[bytes]) -> str:
 
 
 def report(tests: list[Test], left_out: Counter[str]) -> None:
+    judged = []
     for test in tests:
         if verdict(test, "javac") == "failed":
             left_out["does not compile alone"] += 1
         elif verdict(test, "hotspot") not in (None, PASSED):
             left_out["fails on HotSpot"] += 1
-        elif None in (verdict(test, "hotspot"), verdict(test, "jglass")):
-            left_out["has not been run on both yet"] += 1
-    judged = [test for test in tests if verdict(test, "hotspot") == PASSED and verdict(test, "jglass")]
+        elif PASSED in (verdict(test, "jglass"), verdict(test, "hotspot")):
+            judged.append(test)
+        else:
+            left_out["has not been run yet"] += 1
     failures = sorted(test for test in judged if verdict(test, "jglass") != PASSED)
     for test in failures:
         print(f"{verdict(test, 'jglass')}: {test.name}")
@@ -232,7 +239,7 @@ def report(tests: list[Test], left_out: Counter[str]) -> None:
     for folder in (*FOLDERS, ""):
         total, failed = (sum(test.name.startswith(folder) for test in each) for each in (judged, failures))
         share = f"{(total - failed) / total:.1%}" if total else "none run"
-        print(f"{folder or 'In all'}: {total - failed} of the {total} that pass on HotSpot ({share})")
+        print(f"{folder or 'In all'}: {total - failed} of {total} ({share})")
 
 
 def main() -> None:
@@ -242,6 +249,7 @@ def main() -> None:
     choice.add_argument("--failures", action="store_true", help="only run again those that failed on jglass")
     choice.add_argument("--again", action="store_true", help="forget jglass's verdicts, and keep HotSpot's")
     choice.add_argument("--report", action="store_true", help="run nothing")
+    parser.add_argument("--time-limit", type=float, default=TIME_LIMIT, help="jglass's seconds for each run of a test")
     arguments = parser.parse_args()
     if not ROOT.exists():
         fetch()
@@ -252,11 +260,11 @@ def main() -> None:
             last = None if arguments.again else verdict(test, "jglass")
             if not (last not in (None, PASSED) if arguments.failures else last is None):
                 continue
-            if not verdict(test, "hotspot"):
-                run(test, "hotspot")
-            if verdict(test, "hotspot") == PASSED:
-                run(test, "jglass")
+            if verdict(test, "hotspot") in (None, PASSED):
+                run(test, "jglass", arguments.time_limit)
                 print(f"{verdict(test, 'jglass')}: {test.name}", file=sys.stderr)
+            if verdict(test, "jglass") != PASSED and not verdict(test, "hotspot"):
+                run(test, "hotspot", TIME_LIMIT)
     report(tests, left_out)
 
 
