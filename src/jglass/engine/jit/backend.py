@@ -3,7 +3,6 @@
 import pickle
 import threading
 import time
-import time
 from collections.abc import Callable, Iterable, Sequence
 
 from jglass.areas.classes import Class, Method, methods_by_address
