@@ -17,6 +17,12 @@ public class HotNatives {
         private static int secret() { return 1; }
     }
 
+    static boolean lateIsReady;
+    static class Late { static { lateIsReady = true; } }
+
+    static final Class<?>[] PRIMITIVES = {boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class, double.class};
+    static final Object[] BOXES = {true, (byte) -2, '\u4e16', (short) -4, -5, -6L << 40, 7.5f, -8.25, null};
+    static final String[] NAMES = {"java.util.TreeMap", "HotNatives$Late", "[[I"};
     static final Object FIRST = new Object(), SECOND = new Object();
 
     static String turn(int turn, Method secret) throws Exception {
@@ -36,6 +42,11 @@ public class HotNatives {
         try { out.append(new int[turn % 2][turn % 5 - 1].length); } catch (NegativeArraySizeException e) { out.append(e.getMessage()); }
         Object array = turn % 4 == 0 ? new int[2] : new String[2];
         try { Array.set(array, turn % 3, turn % 5 == 0 ? (Object) 1 : "s"); out.append(Array.get(array, 0)); } catch (RuntimeException e) { out.append(e.getClass()); }
+        Object primitives = Array.newInstance(PRIMITIVES[turn % 8], 3), box = BOXES[turn % 11 % 9];
+        try { Array.set(primitives, 1, box); } catch (IllegalArgumentException e) { out.append("mismatch"); }
+        for (int index = 0; index < 3; index++) out.append(Array.get(primitives, index)).append(Array.get(primitives, index).getClass());
+        ClassLoader loader = turn % 2 == 0 ? null : HotNatives.class.getClassLoader();
+        try { out.append(Class.forName(NAMES[turn % 3], turn > 2_500, loader)).append(lateIsReady); } catch (ClassNotFoundException e) { out.append(e.getMessage()); }
         return out.toString();
     }
 

@@ -296,6 +296,7 @@ class StateRecord(Structure):
     intern_cache: U32
     """The references of strings interned since the last collection, by a hash of their content."""
     intern_cache_entry: U32
+    recent_answers: U32
     referent_offset: U32
     discovered_offset: U32
     next_offset: U32

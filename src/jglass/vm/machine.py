@@ -23,6 +23,7 @@ from jglass.areas.heap import Heap
 from jglass.areas.log import Log, open_target
 from jglass.areas.method_area import MethodArea, Sizes
 from jglass.areas.objects import Objects
+from jglass.areas.recent_answers import RecentAnswers
 from jglass.areas.sites import Sites
 from jglass.areas.stacks import Stacks
 from jglass.areas.state import state
@@ -137,6 +138,7 @@ class Machine:
             direct = self.heap.max_capacity
         self.direct_memory = DirectMemory(self.budget, direct)
         self.sites = Sites()
+        self.recent_answers = RecentAnswers()
 
     def _make_engine(self) -> None:
         options, objects, pool = self.options, self.objects, self.string_pool
@@ -223,6 +225,7 @@ class Machine:
             return
         self.monitors.objects_moved()
         self.string_pool.objects_moved()
+        self.recent_answers.forget_all()
         if collection.kind is Kind.FULL:
             self.string_pool.sweep()
             unload_dead_classes(self.loaders.by_number, self.method_area)

@@ -4,6 +4,7 @@ from jglass.codegen.objectcache import cached_object
 
 SOURCES = (
     "areas/layout.py",
+    "areas/recent_answers.py",
     "codegen/[ilsv]*.py",
     "engine/cells.py",
     "engine/exits.py",

@@ -22,7 +22,6 @@ from jglass.engine.operations.objects import (
     metadata,
     mirror_of,
     setting,
-    store_element,
     store_field,
 )
 from jglass.engine.operations.types import is_instance, is_subtype
@@ -62,11 +61,15 @@ def copy_object(code: JavaCode, original: Value, site: Value) -> Value:
             copy.set(new_array(klass, record.element_shift, length, site))
             code.jump(allocated)
         copy.set(new_instance(klass, record.allocation_size, site))
+    copy_body(code, copy, original, size)
+    return copy.get()
+
+
+def copy_body(code: JavaCode, copy: Value, original: Value, size: Value) -> None:
     body, body_size = address_of(code, copy) + layout.HEADER_SIZE, size - layout.HEADER_SIZE
     code.move(body, address_of(code, original) + layout.HEADER_SIZE, body_size)
-    with code.when(record.shape.differs(layout.SHAPE_PRIMITIVE_ARRAY)):
+    with code.when(code.view(ClassRecord, class_of(original)).shape.differs(layout.SHAPE_PRIMITIVE_ARRAY)):
         dirty_cards(code, body, body_size)
-    return copy.get()
 
 
 @intrinsic("java/lang/Object", "getClass()Ljava/lang/Class;")
@@ -167,22 +170,3 @@ def unsafe_allocate_instance(call: Call, unsafe: Value, mirror: Value) -> Value:
     call.assume(current(ClassRecord, "initializer", klass).equals(layout.CLASS_INITIALIZED))
     call.assume(metadata(ClassRecord, "allocation_size", klass).differs(layout.NEVER_INLINE))
     return allocate_instance(call, klass)
-
-
-def _reference_element(call: Call, array: Value, index: Value) -> None:
-    """Boxing, and the exceptions, are left to the natives."""
-    call.assume(metadata(ClassRecord, "shape", class_of(call.not_null(array))).equals(layout.SHAPE_REFERENCE_ARRAY))
-    call.assume(index.below(array_length(array)))
-
-
-@intrinsic("java/lang/reflect/Array", "get(Ljava/lang/Object;I)Ljava/lang/Object;", static=True)
-def reflect_get(call: Call, array: Value, index: Value) -> Value:
-    _reference_element(call, array, index)
-    return load_element("L", array, index)
-
-
-@intrinsic("java/lang/reflect/Array", "set(Ljava/lang/Object;ILjava/lang/Object;)V", static=True)
-def reflect_set(call: Call, array: Value, index: Value, value: Value) -> None:
-    _reference_element(call, array, index)
-    call.assume(is_instance(value, metadata(ClassRecord, "component", class_of(array)), True))
-    store_element("L", array, index, value)

@@ -4,7 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from jglass.areas.classes import Class
-from jglass.areas.handles import Handle
+from jglass.areas.handles import Handle, reference_of
+from jglass.areas.layout import CLASS_INITIALIZED
+from jglass.areas.objects import text_of
+from jglass.areas.recent_answers import Question, RecentAnswers
 from jglass.areas.string_pool import StringPool
 from jglass.areas.throwing import JavaError, Throw
 from jglass.classfile.flags import ACC_FINAL, ACC_PUBLIC
@@ -28,9 +31,11 @@ class ClassNatives:
     reflected: Reflected
     pool: StringPool
     options: Options
+    answers: RecentAnswers
 
     @native(CLASS, "forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;")
-    def for_name(self, name: str, initialize: bool, loader: Handle | None) -> Handle:
+    def for_name(self, string: Handle, initialize: bool, loader: Handle | None) -> Handle:
+        name = text_of(string)
         internal = name.replace(".", "/")
         well_formed = "/" not in name and all(internal.split("/")) and (name[0] == "[" or not {";", "["} & set(name))
         klass = self.loaders.find(internal, self.loaders.loader_of(loader)) if well_formed else None
@@ -39,6 +44,8 @@ class ClassNatives:
         mirror = Handle(klass.mirror.reference)
         if initialize:
             self.initializer.initialize(klass)
+        if klass.record.initializer == CLASS_INITIALIZED:
+            self.answers.remember(Question.CLASS_FOR_NAME, string.reference, reference_of(loader), mirror)
         return mirror
 
     @native(CLASS, "getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;")

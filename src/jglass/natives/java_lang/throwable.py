@@ -1,16 +1,16 @@
 """`Throwable`, `StackTraceElement` and `NullPointerException`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from jglass.areas.classes import Method
-from jglass.areas.handles import Handle, WeakHandle
+from jglass.areas.handles import Handle
+from jglass.areas.recent_answers import Question, RecentAnswers
 from jglass.areas.string_pool import StringPool
 from jglass.engine.throwables import Throwables, frames_of
 from jglass.loading.java import Java
 from jglass.natives.registry import Natives, native
 from jglass.options import Options
 
-_MOST_EXAMPLES = 4096
 ELEMENT = "java/lang/StackTraceElement"
 
 
@@ -21,7 +21,7 @@ class ThrowableNatives:
     pool: StringPool
     options: Options
     natives: Natives
-    _examples: dict[tuple[Method, int], WeakHandle] = field(init=False, default_factory=dict)
+    answers: RecentAnswers
 
     @native("java/lang/Throwable", "fillInStackTrace(I)Ljava/lang/Throwable;")
     def fill_in_stack_trace(self, this: Handle) -> Handle:
@@ -43,14 +43,10 @@ class ThrowableNatives:
 
     def describe(self, element: Handle, method: Method, bci: int) -> Handle:
         """Copies a finished element, since the same few frames come up again and again."""
-        kept = self._examples.get((method, bci))
-        example = kept.get() if kept else None
+        example = self.answers.recall(Question.TRACE_ELEMENT, method.address, bci)
         if example is None:
-            if len(self._examples) > _MOST_EXAMPLES:
-                self._examples.clear()
             example = self._example(method, bci)
-            if method.klass.permanent:
-                self._examples[method, bci] = WeakHandle(example)
+            self.answers.remember(Question.TRACE_ELEMENT, method.address, bci, example)
         element.copy_fields_from(example)
         return element
 

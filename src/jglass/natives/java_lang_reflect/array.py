@@ -6,10 +6,11 @@ from typing import Any
 from jglass.areas.classes import Class
 from jglass.areas.handles import Handle
 from jglass.areas.objects import Objects
+from jglass.areas.recent_answers import Question, RecentAnswers
 from jglass.areas.throwing import Throw
 from jglass.classfile.descriptors import PRIMITIVE_NAMES
 from jglass.engine.traps import new_multi_array
-from jglass.loading.java import Java
+from jglass.loading.java import BOXES, Java
 from jglass.loading.loaders import ClassLoaders
 from jglass.natives.conversions import assignable, widen
 from jglass.natives.registry import native
@@ -22,6 +23,7 @@ class ArrayNatives:
     java: Java
     loaders: ClassLoaders
     objects: Objects
+    answers: RecentAnswers
 
     @native(ARRAY, "getLength(Ljava/lang/Object;)I")
     def length(self, array: Handle) -> int:
@@ -31,11 +33,17 @@ class ArrayNatives:
     @native(ARRAY, "get(Ljava/lang/Object;I)Ljava/lang/Object;")
     def get(self, array: Handle, index: int) -> Handle | None:
         _component(array, index)
+        self._teach_intrinsics(array.klass)
         return self.java.box(array[index], array.klass.element_kind)
 
     @native(ARRAY, "set(Ljava/lang/Object;ILjava/lang/Object;)V")
     def set(self, array: Handle, index: int, value: Handle | None) -> None:
         array[index] = assignable(value, _component(array, index), "array element type mismatch")
+        self._teach_intrinsics(array.klass)
+
+    def _teach_intrinsics(self, klass: Class) -> None:
+        if box := BOXES.get(klass.element_kind):
+            self.answers.remember(Question.BOX_CLASS, klass.address, 0, self.java.klass(box).mirror)
 
     @native(ARRAY, "newArray(Ljava/lang/Class;I)Ljava/lang/Object;")
     def new_array(self, component: Class, length: int) -> Handle:
