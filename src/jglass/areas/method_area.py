@@ -38,6 +38,8 @@ class MethodArea:
         self.name = era.method_area_full
         self.threshold, self.limit = sizes
         self.class_bytes = 0
+        self.pool_entry_bytes = 0
+        """The string pool's own table, which counts where its strings do."""
         self.unloaded_count = 0
         self.listeners: list[ClassEvents] = []
         self._collector, self._budget, self._era, self._strings = collector, budget, era, strings
@@ -49,13 +51,17 @@ class MethodArea:
         return list(classes_by_address.values())
 
     @property
+    def string_bytes(self) -> int:
+        return self._strings.used + self.pool_entry_bytes
+
+    @property
     def used(self) -> int:
-        return self.class_bytes + self._strings.used
+        return self.class_bytes + self.string_bytes
 
     @property
     def committed(self) -> int:
         """What the limit applies to."""
-        return self._committed_to_classes + self._strings.used
+        return self._committed_to_classes + self.string_bytes
 
     def has_room(self, size: int, for_library: bool) -> bool:
         limit = _CEILING if self.limit is None else self.limit

@@ -12,6 +12,8 @@ from jglass.codegen.memory import reserve_low, u32, zero
 
 _FIRST_SWEEP = 1 << 16
 _MOST_STRINGS = ROOT_CAPACITY // 4
+_ENTRY_SIZE = 48
+"""What a string's entry in the table is charged: its hash, its key and its weak slot."""
 
 
 class StringPool:
@@ -45,7 +47,7 @@ class StringPool:
         if len(self._slots) >= self._sweep_at:
             self._make_room(text)
         if self._permanent:
-            self._permanent.make_room(self._objects.string_size(text), "an interned string")
+            self._permanent.make_room(self._objects.string_size(text) + _ENTRY_SIZE, "an interned string")
             string = self._objects.string(text, permanent=True)
         return self._add(text, string)
 
@@ -54,7 +56,7 @@ class StringPool:
         if found := self.find(text):
             return found
         area = self._permanent
-        fits = area is not None and area.has_room(self._objects.string_size(text), for_library=False)
+        fits = area is not None and area.has_room(self._objects.string_size(text) + _ENTRY_SIZE, for_library=False)
         return self._add(text, self._objects.string(text, permanent=fits))
 
     def find(self, text: str) -> Handle | None:
@@ -65,7 +67,12 @@ class StringPool:
         if text in self._slots:
             remove_root(self._slots[text])
         self._slots[text] = add_root(string.reference, ROOT_WEAK)
+        self._charge_entries()
         return string
+
+    def _charge_entries(self) -> None:
+        if self._permanent:
+            self._permanent.pool_entry_bytes = _ENTRY_SIZE * len(self._slots)
 
     def _make_room(self, text: str) -> None:
         """A large heap may go without a collection for longer than the pool can grow."""
@@ -80,4 +87,5 @@ class StringPool:
         """Forgets the strings that have been collected."""
         for text in [text for text, slot in self._slots.items() if not u32[slot]]:
             remove_root(self._slots.pop(text))
+        self._charge_entries()
         self._sweep_at = min(max(2 * len(self._slots), _FIRST_SWEEP), _MOST_STRINGS)
