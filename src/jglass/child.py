@@ -20,7 +20,8 @@ import psutil
 
 from jglass.errors import JglassError
 
-JGLASS_RUN = (sys.executable, "-P", "-m", "jglass", "run")
+JGLASS = (sys.executable, "-P", "-m", "jglass")
+JGLASS_RUN = (*JGLASS, "run")
 MOST_OUTPUT = 64 << 20
 """In bytes, of each stream. Of more, the first and the last half are kept."""
 _SECONDS_TO_SIGTERM = 1

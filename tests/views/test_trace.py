@@ -195,7 +195,6 @@ def test_every_step_can_be_shown_while_the_collector_is_stressed(traced, open_pa
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["Main"], "name it with --report FILE.html"),
         (["--report", "t.json", "Main"], "name it with --report FILE.html"),
         (["--report", "t.html", "--steps", "none", "Main"], "--steps takes a number above 0, not 'none'"),
         (["--report", "t.html", "--source-path", "nowhere", "Main"], "takes folders, not 'nowhere'"),

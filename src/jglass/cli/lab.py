@@ -132,6 +132,9 @@ def _compare(bench: Bench, show: Presenter) -> None:
     if experiment.harm_on_hotspot:
         show.heading(_("Not run on HotSpot"))
         return show.paragraph(_(experiment.harm_on_hotspot))
+    if experiment.command != "run":
+        show.heading(_("Not run on HotSpot"))
+        return show.paragraph(_("HotSpot does the same, but has no way to show it."))
     class_path = os.pathsep.join(bench.libraries) or "."
     classes = compile_source(str(experiment.source), bench.jdk, ["--class-path", class_path]).classes
     for number, run in enumerate(experiment.runs, 1):

@@ -23,10 +23,12 @@ DEFAULT_STEPS = 5000
 
 
 @click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
-@click.argument("arguments", metavar="--report FILE.html [options] Main [arguments]", nargs=-1, type=click.UNPROCESSED)
+@click.argument(
+    "arguments", metavar="[--report FILE.html] [options] Main [arguments]", nargs=-1, type=click.UNPROCESSED
+)
 @click.pass_context
 def trace(context: click.Context, arguments: tuple[str, ...]) -> None:
-    """Record a run as a page that steps through it.
+    """Record a run as a page that steps through it, or with no --report list its steps.
 
     \b
     It takes the options of `jglass run`, and these:
@@ -35,6 +37,7 @@ def trace(context: click.Context, arguments: tuple[str, ...]) -> None:
 
     \b
     Examples:
+      jglass trace Main.java
       jglass trace --report trace.html Main.java
       jglass trace --report trace.html -Xmx20m --object-access handle -cp out Main
     """
@@ -56,7 +59,7 @@ def _trace(context: click.Context, arguments: Sequence[str]) -> int:
     if launch is None:
         return 0
     options = launch.options
-    if not options.reports or not all(report.lower().endswith(".html") for report in options.reports):
+    if not all(report.lower().endswith(".html") for report in options.reports):
         raise JglassError("trace writes a page: name it with --report FILE.html")
     set_language(options.lang)
 
@@ -70,6 +73,18 @@ def _trace(context: click.Context, arguments: Sequence[str]) -> int:
     return machine.run(options, launch.jdk, [record, attach])
 
 
+def _list(recording: "Recording") -> None:
+    from jglass.views.trace_listing import list_trace
+
+    click.echo("\n".join(list_trace(recording)), err=True)
+    if not recording.is_complete:
+        note(
+            _("recording stopped at {steps} steps (see --steps); the program runs on").format(
+                steps=len(recording.steps)
+            )
+        )
+
+
 def _save(reports: Sequence[str], folders: Sequence[Path], recording: "Recording") -> None:
     from jglass.views.files import write_private
     from jglass.views.trace import render_trace
@@ -77,6 +92,8 @@ def _save(reports: Sequence[str], folders: Sequence[Path], recording: "Recording
     if not recording.steps:
         note(_("none of the program's own code ran, so there is no page to write"))
         return
+    if not reports:
+        return _list(recording)
     page = render_trace(recording, folders)
     for report in reports:
         write_private(report, page)

@@ -2,16 +2,16 @@
 
 import os
 import shlex
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from jglass.child import JGLASS
 from jglass.jdk import Jdk
 from jglass.lab import flags
 from jglass.lab.cglib import find_cglib
-from jglass.lab.experiment import Experiment, Outcome, Run
+from jglass.lab.experiment import DIAGNOSIS, Experiment, Outcome, Run
 from jglass.lab.running import execute
 from jglass.language import language
 
@@ -30,22 +30,17 @@ class Bench:
     def flags(self, run: Run) -> list[str]:
         return flags.merge(run.flags, self.overrides, self.experiment.needs_cglib)
 
-    def command_line(self, run: Run, launcher: str = "jglass run") -> str:
+    def command_line(self, run: Run, launcher: str = "") -> str:
         """As the learner would type it beside the saved source."""
         words = [*self._class_path(), *self.flags(run), self.experiment.source.name, *run.arguments.split()]
-        return f"{launcher} {shlex.join(words)}"
+        return f"{launcher or f'jglass {self.experiment.command}'} {shlex.join(words)}"
 
     def on_jglass(self, run: Run) -> Outcome:
         def command(scratch: Path) -> list[str]:
-            own = {
-                flag: f"--report={scratch / flag.partition('=')[2]}"
-                for flag in run.flags.split()
-                if "--report=" in flag
-            }
             return [
-                *(sys.executable, "-P", "-m", "jglass", "run", "--jdk", str(self.jdk.home), "--lang", language()),
-                *(f"-XX:HeapDumpPath={scratch}", *self._class_path()),
-                *(own.get(flag, flag) for flag in self.flags(run)),
+                *(*JGLASS, self.experiment.command, "--jdk", str(self.jdk.home), "--lang", language()),
+                *([f"--report={scratch / DIAGNOSIS}"] if run.diagnosed else []),
+                *(f"-XX:HeapDumpPath={scratch}", *self._class_path(), *self.flags(run)),
                 *(str(self.experiment.source), *run.arguments.split()),
             ]
 

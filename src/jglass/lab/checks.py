@@ -1,12 +1,13 @@
 """The checks that claims are made of. Runs are numbered from 1, as the lab shows them."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatch
 from typing import NamedTuple
 
-from jglass.lab.experiment import Check, Finding, Outcome
+from jglass.lab.experiment import DIAGNOSIS, Check, Finding, Outcome
 from jglass.language import _
 
 
@@ -22,9 +23,14 @@ class Figure(NamedTuple):
 
 
 def prints(pattern: str, run: int = 1) -> Check:
+    """A match of several lines is shown by its first and its last."""
+
     def check(outcomes: Sequence[Outcome]) -> Finding:
         found = re.search(pattern, outcomes[run - 1].output, re.MULTILINE)
-        return Finding(True, _in_run(run, found[0].strip())) if found else _missing(run)
+        if not found:
+            return _missing(run)
+        first, *others = (" ".join(line.split()) for line in found[0].splitlines())
+        return Finding(True, _in_run(run, " … ".join([first, *others[-1:]])))
 
     return check
 
@@ -45,6 +51,28 @@ def dumps_the_heap(run: int = 1) -> Check:
         return Finding(bool(dumps), _in_run(run, dumps[0] if dumps else _("no heap dump")))
 
     return check
+
+
+def diagnosed(path: str, pattern: str, run: int = 1) -> Check:
+    """`path` leads into the run's JSON report, as `suspects.0.holder` does. A `*` in it is any item of a list."""
+    name = next(key for key in reversed(path.split(".")) if key.isidentifier())
+
+    def check(outcomes: Sequence[Outcome]) -> Finding:
+        values = [json.loads(outcomes[run - 1].files.get(DIAGNOSIS, b"null"))]
+        for key in path.split("."):
+            values = [item for value in values for item in _items_at(value, key)]
+        if not values:
+            return Finding(False, _in_run(run, _("the diagnosis has no {item}").format(item=name)))
+        matching = [value for value in values if re.search(pattern, str(value))]
+        return Finding(bool(matching), _in_run(run, f"{name}: {(matching or values)[0]}"))
+
+    return check
+
+
+def _items_at(value: object, key: str) -> list[object]:
+    if isinstance(value, list):
+        return [item for index, item in enumerate(value) if key in ("*", str(index))]
+    return [value[key]] if isinstance(value, dict) and key in value else []
 
 
 def between(figure: Figure, least: float, most: float = math.inf) -> Check:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PROGRAMS = Path(__file__).with_name("programs")
+DIAGNOSIS = "diagnosis.json"
 
 
 class Run(NamedTuple):
@@ -14,10 +15,12 @@ class Run(NamedTuple):
     flags: str = ""
     arguments: str = ""
     stop_at: str | None = None
+    diagnosed: bool = False
+    """Whether the claims read its diagnosis."""
 
 
 class Outcome(NamedTuple):
-    """`output` is stdout and stderr together. `files` has the first bytes of each that the run left."""
+    """`output` is stdout and stderr together. `files` are those that the run left; of a dump, only its start."""
 
     output: str
     status: int
@@ -59,6 +62,8 @@ class Experiment:
     harm_on_hotspot: str = ""
     """Why it must not be run there."""
     needs_cglib: bool = False
+    command: str = "run"
+    """The jglass command that starts it."""
 
     @property
     def source(self) -> Path:

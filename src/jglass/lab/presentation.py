@@ -1,9 +1,10 @@
 """What the lab shows in the terminal. Everything goes through `Text`, so no output is taken for markup."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
@@ -13,8 +14,10 @@ from jglass.language import _
 from jglass.views.document import printable
 
 _FRAMES_SHOWN = 3
-_LINES_SHOWN = 60
+_LINES_SHOWN = 90
 _WIDEST = 100
+# Chinese has no spaces. A line may break between its characters, but not before a mark that closes.
+_UNBREAKABLE = re.compile(r"\s*(?:[\u4e00-\u9fff]|[^\s\u4e00-\u9fff，。：；、]+|\S)[，。：；、）]*")
 
 
 class Presenter:
@@ -25,7 +28,8 @@ class Presenter:
     def catalogue(self, areas: Mapping[str, Sequence[Experiment]]) -> None:
         for area, experiments in areas.items():
             self.heading(_(area))
-            self._hanging((f"  {each.name:17}", "cyan", _(each.title)) for each in experiments)
+            for each in experiments:
+                self._hanging(f"  {each.name:18}", "cyan", _(each.title))
         self.console.print()
         self.paragraph(_("Run one with `jglass lab NAME`, or check them all with `jglass lab --all`."), indent="")
 
@@ -37,27 +41,29 @@ class Presenter:
             Syntax(source, "java", theme="ansi_dark", background_color="default", line_numbers=True, word_wrap=True)
         )
         self.heading(_("The claims"))
-        self._hanging((f"  {number}.", "", _(claim.text)) for number, claim in enumerate(experiment.claims, 1))
+        for number, claim in enumerate(experiment.claims, 1):
+            self._hanging(f"  {number}. ", "", _(claim.text))
 
     def command(self, title: str, line: str) -> None:
         self.heading(title)
         self.console.print(Text(f"  $ {printable(line)}", "cyan"), soft_wrap=True)
 
     def outcome(self, outcome: Outcome) -> None:
-        self._hanging(("  │", "dim", printable(line.replace("\t", "    "))) for line in _abridged(outcome.output))
+        for line in _abridged(outcome.output):
+            self._hanging("  │ ", "dim", printable(line.replace("\t", "    ")), margin="  ┆ ")
         ending = (
             _("stopped after {seconds:.0f} s") if outcome.timed_out else _("exit status {status} after {seconds:.1f} s")
         )
         self.console.print(Text("  └ " + ending.format(status=outcome.status, seconds=outcome.seconds), "dim"))
 
     def verdict(self, claim: Claim, findings: Sequence[Finding]) -> None:
-        rows = [(*_mark(all(finding.held for finding in findings)), _(claim.text))]
-        self._hanging(rows)
-        self._hanging(("     ", "", Text(printable(each.evidence), "dim" if each.held else "red")) for each in findings)
+        self._hanging(*_mark(all(finding.held for finding in findings)), _(claim.text))
+        for each in findings:
+            self._hanging("      ", "", printable(each.evidence), "dim" if each.held else "red")
 
     def summary_row(self, experiment: Experiment, held: bool, seconds: float) -> None:
         mark, style = _mark(held)
-        self._hanging([(f"{mark} {experiment.name:17}{seconds:5.1f} s ", style, _(experiment.title))])
+        self._hanging(f"{mark}{experiment.name:16}{seconds:5.1f} s  ", style, _(experiment.title))
 
     def explain(self, experiment: Experiment) -> None:
         sections = (
@@ -74,23 +80,28 @@ class Presenter:
         self.console.print(Text(f"\n{text}", "bold"))
 
     def paragraph(self, text: str, indent: str = "  ") -> None:
-        if indent:
-            self._hanging([(indent[1:], "", text)])
-        else:
-            self.console.print(Text(text))
+        for line in text.splitlines():
+            self._hanging(indent, "", line)
 
-    def _hanging(self, rows: Iterable[tuple[str, str, str | Text]]) -> None:
-        """Each text wraps beside its label, which has a style of its own."""
-        for label, style, body in rows:
-            text = body if isinstance(body, Text) else Text(body)
-            for number, line in enumerate(text.wrap(self.console, self.console.width - len(label) - 1)):
-                line.rstrip()
-                margin = label if not number or label.endswith("│") else " " * len(label)
-                self.console.print(Text.assemble((margin, style), " ", line))
+    def _hanging(self, label: str, label_style: str, text: str, style: str = "", margin: str = "") -> None:
+        """The text wraps beside its label, and then beside `margin`."""
+        for line in _wrapped(text, self.console.width - len(label)):
+            self.console.print(Text.assemble((label, label_style), (line, style)))
+            label = margin or " " * len(label)
+
+
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    line, indent = "", " " * (len(text) - len(text.lstrip()))
+    for piece in _UNBREAKABLE.findall(text):
+        if line and cell_len(line + piece) > width:
+            yield line
+            line, piece = indent, piece.lstrip()
+        line += piece
+    yield line
 
 
 def _mark(held: bool) -> tuple[str, str]:
-    return ("  ✓", "green") if held else ("  ✗", "bold red")
+    return ("  ✓ ", "green") if held else ("  ✗ ", "bold red")
 
 
 def _abridged(output: str) -> list[str]:

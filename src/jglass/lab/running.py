@@ -10,7 +10,7 @@ from jglass.lab.experiment import Outcome
 
 TIME_LIMIT = 180
 """In seconds. A first run also builds the engine."""
-_HEAD = 1 << 20
+_HEAD = 64
 _OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
 
 
@@ -26,4 +26,4 @@ def execute(command_for: Callable[[Path], Sequence[str]], stop_at: str | None) -
 
 def _head(file: Path) -> bytes:
     with file.open("rb") as opened:
-        return opened.read(_HEAD)
+        return opened.read(_HEAD if file.suffix == ".hprof" else -1)

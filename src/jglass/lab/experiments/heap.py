@@ -1,6 +1,6 @@
 """Experiments on the Java heap."""
 
-from jglass.lab.checks import Figure, between, dumps_the_heap, exits, prints, ratio
+from jglass.lab.checks import Figure, between, diagnosed, dumps_the_heap, exits, prints, ratio
 from jglass.lab.experiment import Claim, Experiment, Run
 from jglass.language import N_
 
@@ -27,10 +27,14 @@ EXPERIMENTS = [
         name="heap",
         title=N_("Reachable objects fill the heap"),
         program="HeapOom",
-        runs=[Run("-Xms20m -Xmx20m -XX:+HeapDumpOnOutOfMemoryError")],
+        runs=[Run("-Xms20m -Xmx20m -XX:+HeapDumpOnOutOfMemoryError", diagnosed=True)],
         claims=[
             Claim(N_("The program ends with OutOfMemoryError: Java heap space."), prints(_HEAP_FULL), exits(1)),
             Claim(N_("The VM writes a heap dump first."), dumps_the_heap()),
+            Claim(
+                N_("jglass says why: main's list holds the objects."),
+                diagnosed("suspects.0.holder", r"HeapOom.main \(local list"),
+            ),
         ],
         meaning=N_(
             "The collector frees only what no GC root can reach. The list is a local variable of main, which is a "
@@ -42,12 +46,47 @@ EXPERIMENTS = [
         ),
     ),
     Experiment(
+        name="leak-or-overflow",
+        title=N_("The chain from a GC root tells a leak from a small heap"),
+        program="LeakOrOverflow",
+        runs=[
+            Run("-Xmx20m", "serve", diagnosed=True),
+            Run("-Xmx20m", "report", diagnosed=True),
+            Run("-Xmx64m", "report"),
+        ],
+        claims=[
+            Claim(N_("Both programs fail with the same error."), prints(_HEAP_FULL), prints(_HEAP_FULL, run=2)),
+            Claim(
+                N_("The first is a leak: a static field keeps what finished requests left behind."),
+                diagnosed("verdict", "^leak$"),
+                diagnosed("suspects.0.holder", "^LeakOrOverflow.sessions"),
+                diagnosed("suspects.0.allocated_at.0", "^LeakOrOverflow.serve"),
+            ),
+            Claim(
+                N_("The second is an overflow: work in progress holds it all, and a larger heap cures it."),
+                diagnosed("verdict", "^overflow$", run=2),
+                diagnosed("suspects.0.holder", "^LeakOrOverflow.report", run=2),
+                prints(r"^rows \d+", run=3),
+            ),
+        ],
+        meaning=N_(
+            "The error does not say whether the objects are still needed. The chain from a GC root does: a static "
+            "field outlives every request, but a local variable goes when its method returns. Mend a leak in the "
+            "code, at the holder. Cure an overflow with a larger -Xmx, or by doing less at a time."
+        ),
+        to_try=N_("Add -Xmx64m: the overflow goes away, and the leak only takes longer."),
+    ),
+    Experiment(
         name="big-array",
         title=N_("One array can be too large for an empty heap"),
         program="BigArray",
-        runs=[Run("-Xmx20m", "1073741824"), Run("-Xmx20m", "2147483647"), Run("-Xmx20m", "12000000")],
+        runs=[Run("-Xmx20m", "1073741824", diagnosed=True), Run("-Xmx20m", "2147483647"), Run("-Xmx20m", "12000000")],
         claims=[
-            Claim(N_("An array of 1 GiB fails at once."), prints(_HEAP_FULL)),
+            Claim(
+                N_("An array of 1 GiB fails at once, and jglass says how much was asked."),
+                prints(_HEAP_FULL),
+                diagnosed("failure.request_bytes", f"^{(1 << 30) + 16}$"),
+            ),
             Claim(
                 N_("Near 2^31 elements the length itself is refused, whatever the heap."),
                 prints("Requested array size exceeds VM limit", run=2),
@@ -126,6 +165,37 @@ EXPERIMENTS = [
             "heap's. The permanent generation starts at 16M and may reach 64M."
         ),
         to_try=N_("Add -XX:MaxHeapFreeRatio=100, and the heap never shrinks."),
+    ),
+    Experiment(
+        name="new-object",
+        title=N_("Object o = new Object() touches three areas"),
+        program="NewObject",
+        command="trace",
+        runs=[Run()],
+        claims=[
+            Claim(
+                N_("The first use of a symbolic reference turns it into the class's address in the method area."),
+                prints(r"class java.lang.Object is at (\w+)\n +constant pool: #\d+ Object → \1$"),
+            ),
+            Claim(
+                N_("The instance lies in the heap, and points at that class."),
+                prints(r"class java.lang.Object is at (\w+)\n.*\n +heap: .* of class \1$"),
+            ),
+            Claim(
+                N_("The frame holds only a reference to it."),
+                prints(r"heap: (@\d+) (?:.*\n)+? +frame: local 1 o = \1$"),
+            ),
+            Claim(N_("The second new has nothing left to resolve."), prints(r"^main +8 +new .*\n +heap: .*")),
+        ],
+        meaning=N_(
+            "A class file names other classes by text, since it cannot know their addresses. new resolves the name "
+            "once, allocates the instance with its fields zeroed, and pushes a reference on the operand stack. The "
+            "constructor uses up a copy of the reference, and astore moves the other into a local variable."
+        ),
+        to_try=N_(
+            "Save it with --source, and run `jglass trace --report trace.html NewObject.java` to step through it in "
+            "a browser."
+        ),
     ),
     Experiment(
         name="object-access",

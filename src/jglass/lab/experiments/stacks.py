@@ -1,6 +1,6 @@
 """Experiments on the VM stack, the native method stack and threads."""
 
-from jglass.lab.checks import Figure, between, doubles, exits, prints, ratio
+from jglass.lab.checks import Figure, between, diagnosed, doubles, exits, prints, ratio
 from jglass.lab.experiment import Claim, Experiment, Run
 from jglass.language import N_
 
@@ -55,11 +55,12 @@ EXPERIMENTS = [
         name="threads",
         title=N_("Starting threads for ever exhausts the process's memory"),
         program="SpinningThreads",
-        runs=[Run(stop_at=_NO_THREAD)],
+        runs=[Run(stop_at=_NO_THREAD, diagnosed=True)],
         claims=[
             Claim(N_("Thread.start fails: unable to create native thread."), prints(_NO_THREAD), prints(_THREADS)),
             Claim(
-                N_("The threads go on spinning after main has died, until the lab sends SIGTERM."),
+                N_("They spin on after main has died, as jglass says, until the lab sends SIGTERM."),
+                diagnosed("findings.*.rule", "not-daemons"),
                 exits(_SIGTERM_STATUS),
             ),
         ],
@@ -96,5 +97,35 @@ EXPERIMENTS = [
         ),
         to_try=N_("Add --process-memory=2g --era=jdk6 for the textbook's 32-bit Windows."),
         harm_on_hotspot=N_("HotSpot has no such budget, and would start threads until the machine had no more."),
+    ),
+    Experiment(
+        name="program-counter",
+        title=N_("Each thread has a program counter of its own"),
+        program="ProgramCounter",
+        command="trace",
+        runs=[Run()],
+        claims=[
+            Claim(
+                N_("After a switch, each thread goes on at its own program counter."),
+                *(
+                    prints(rf"^-- {name} waits at pc (\d+)\n(?:(?!{name} ).*\n)+{name} +\1 +\w+")
+                    for name in ("main", "Thread-0")
+                ),
+            ),
+            Claim(N_("In a native method it is undefined."), prints(r"undefined in the native \S+")),
+            Claim(
+                N_("It is an offset in the current method, so a loop turns it back, and it never overflows."),
+                prints(r"^main +\d+ +goto (\d+).*\n(?:(?!main ).*\n)*main +\1 +\w+"),
+            ),
+        ],
+        meaning=N_(
+            "Threads take turns on a processor, so each must remember which instruction comes next. That takes one "
+            "word, whatever the program does: it is the only area for which the specification names no "
+            "OutOfMemoryError. While it traces, jglass switches threads every few instructions."
+        ),
+        to_try=N_(
+            "Save it with --source, and run `jglass trace --report trace.html ProgramCounter.java` to see both "
+            "threads side by side in a browser."
+        ),
     ),
 ]

@@ -19,6 +19,7 @@ public class CompiledCode extends ClassLoader {
         Runnable hot = (Runnable) new CompiledCode()
             .defineClass(null, file, 0, file.length)
             .getConstructor().newInstance();
+        new Hot().run(); // starts the compiler, on another copy of Hot
         long loaded = cache.getUsage().getUsed();
         hot.run();
         long compiled = cache.getUsage().getUsed();
@@ -28,6 +29,7 @@ public class CompiledCode extends ClassLoader {
         System.out.println("loaded: " + loaded + " bytes");
         System.out.println("compiled: " + compiled + " bytes");
         System.out.println("unloaded: " + unloaded + " bytes");
-        System.out.println("limit: " + cache.getUsage().getMax() / 1024 + "K");
+        long limit = cache.getUsage().getMax();
+        System.out.println("limit: " + limit / 1024 + "K");
     }
 }

@@ -6,8 +6,10 @@ public class HeapSizing {
     public static void main(String[] args) throws Exception {
         var system = (com.sun.management.OperatingSystemMXBean)
             ManagementFactory.getOperatingSystemMXBean();
-        System.out.println("RAM " + (system.getTotalMemorySize() >> 20) + "M");
-        System.out.println("max " + (Runtime.getRuntime().maxMemory() >> 20) + "M");
+        long ram = system.getTotalMemorySize();
+        long max = Runtime.getRuntime().maxMemory();
+        System.out.println("RAM " + (ram >> 20) + "M");
+        System.out.println("max " + (max >> 20) + "M");
         show("start");
         List<byte[]> data = new ArrayList<>();
         while (data.size() < 16 * Integer.parseInt(args[0])) {

@@ -13,6 +13,7 @@ public class JdkProxy {
                 (object, method, arguments) -> null);
             classes.add(proxy.getClass());
         }
-        System.out.println("proxies " + made + ", classes " + classes.size());
+        int count = classes.size();
+        System.out.println("proxies " + made + ", classes " + count);
     }
 }

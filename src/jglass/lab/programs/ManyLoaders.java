@@ -15,7 +15,8 @@ public class ManyLoaders {
             .getResourceAsStream("ManyLoaders$Page.class").readAllBytes();
         Class<?> a = new PageLoader().define(file);
         Class<?> b = new PageLoader().define(file);
-        System.out.println("same name: " + a.getName().equals(b.getName()));
+        boolean sameName = a.getName().equals(b.getName());
+        System.out.println("same name: " + sameName);
         System.out.println("same class: " + (a == b));
         List<Class<?>> kept = new ArrayList<>();
         try {

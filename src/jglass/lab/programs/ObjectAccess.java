@@ -16,7 +16,8 @@ public class ObjectAccess {
         for (int round = 0; round < 200; round++) {
             long start = System.nanoTime();
             int hops = walk(first);
-            best = Math.min(best, 1000 * (System.nanoTime() - start) / hops);
+            long nanos = System.nanoTime() - start;
+            best = Math.min(best, 1000 * nanos / hops);
         }
         System.out.println("picoseconds a hop: " + best);
     }

@@ -24,12 +24,16 @@ public class Unloading {
         collect("Class held");
         held = null;
         for (int i = 0; i < 1000; i++) garbage = new byte[64 * 1024];
-        System.out.println("young collections, loaded: " + !plugin.refersTo(null));
+        show("young collections");
         collect("nothing held");
     }
 
     static void collect(String when) {
         System.gc();
+        show(when);
+    }
+
+    static void show(String when) {
         System.out.println(when + ", loaded: " + !plugin.refersTo(null));
     }
 }
