@@ -202,6 +202,8 @@ def _era(given: VmArguments) -> Era:
 def _fold_gc_logging(given: VmArguments, era: Era) -> Literal["brief", "details"] | None:
     """Turns the older ways to ask for a GC log into -Xlog selections, or into the classic log of the old eras."""
     details, brief, file = given.flags["PrintGCDetails"], given.flags["PrintGC"], given.gc_log_file
+    if given.flags["PrintTenuringDistribution"]:
+        given.logs.take("-Xlog:gc+age=trace" + ("" if era is Era.MODERN else ":stdout:none"))
     if not (details or brief or file or given.verbose_gc):
         return None
     if era is not Era.MODERN and not file:

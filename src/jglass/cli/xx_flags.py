@@ -67,6 +67,7 @@ FLAGS = {
     # Reports.
     "PrintGC": OFF,
     "PrintGCDetails": OFF,
+    "PrintTenuringDistribution": OFF,
     "PrintCompilation": OFF,
     "PrintFlagsFinal": OFF,
     "HeapDumpOnOutOfMemoryError": OFF,
