@@ -13,15 +13,19 @@ public class RunMain {
                 if (!(error instanceof ThreadDeath)) fail(error);
             }
         };
-        Thread thread = new Thread(group, () -> {
-            try {
-                main.invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
-            } catch (InvocationTargetException error) {
-                fail(error.getCause());
-            } catch (IllegalAccessException error) {
-                fail(error);
+        Runnable test = new Runnable() { // A lambda would make every test pay for starting method handles.
+            @Override
+            public void run() {
+                try {
+                    main.invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
+                } catch (InvocationTargetException error) {
+                    fail(error.getCause());
+                } catch (IllegalAccessException error) {
+                    fail(error);
+                }
             }
-        }, "MainThread");
+        };
+        Thread thread = new Thread(group, test, "MainThread");
         thread.start();
         thread.join();
         System.exit(0);
