@@ -175,7 +175,8 @@ def run(test: Test, step: str, time_limit: float) -> None:
         properties["test.jdk"] = dependencies.jdk().home
         places = ("user.home", "java.io.tmpdir", "java.util.prefs.userRoot", "java.util.prefs.systemRoot")
         properties |= dict.fromkeys(places, scratch)
-        common = ["-Xmx768m", "-cp", f"{classes}:{source}:{CACHE}/support"]
+        # On the boot class path, `RunMain` has every permission, as jtreg's own code has.
+        common = ["-Xmx768m", f"-Xbootclasspath/a:{CACHE}/support", "-cp", f"{classes}:{source}"]
         common += [f"-D{name}={value}" for name, value in properties.items()]
         os.mkdir(folder := f"{scratch}/scratch")
         for arguments in test.runs:

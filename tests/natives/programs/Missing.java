@@ -1,9 +1,43 @@
-/** Asks for parts of the JDK that need natives of their own. */
+import com.sun.jdi.Bootstrap;
+import com.sun.nio.sctp.SctpChannel;
+import com.sun.tools.attach.VirtualMachine;
+import java.awt.color.ColorSpace;
+import java.awt.image.BufferedImage;
+import java.io.*;
+import java.lang.management.ManagementFactory;
+import java.security.Security;
+import java.util.concurrent.Callable;
+import javax.imageio.ImageIO;
+import javax.smartcardio.TerminalFactory;
+import javax.sound.midi.MidiSystem;
+import javax.sound.sampled.AudioSystem;
+import jdk.jfr.FlightRecorder;
+
+/** Asks for parts of the JDK that need natives of their own, and prints the innermost cause of each failure. */
 public class Missing {
-    public static void main(String[] args) throws Exception {
-        try { java.awt.color.ColorSpace.getInstance(java.awt.color.ColorSpace.CS_GRAY).toRGB(new float[] {0.5f}); } catch (Throwable e) { show(e); }
-        try { new jdk.jfr.Recording().start(); } catch (Throwable e) { show(e); }
+    public static void main(String[] args) {
+        ask("colours", () -> ColorSpace.getInstance(ColorSpace.CS_GRAY).toRGB(new float[] {0.5f}));
+        BufferedImage image = new BufferedImage(4, 4, BufferedImage.TYPE_INT_RGB);
+        ask("drawing", () -> { image.createGraphics().drawLine(0, 0, 3, 3); return image; });
+        ask("jpeg", () -> ImageIO.write(image, "jpeg", new ByteArrayOutputStream()));
+        ask("swing", () -> new javax.swing.JLabel("text").getPreferredSize());
+        ask("audio", () -> AudioSystem.getMixerInfo().length);
+        ask("midi", () -> MidiSystem.getMidiDeviceInfo().length);
+        ask("attach", () -> VirtualMachine.attach("" + ProcessHandle.current().pid()));
+        ask("recorder", FlightRecorder::getFlightRecorder);
+        ask("cards", () -> TerminalFactory.getInstance("PC/SC", null));
+        ask("pkcs11", () -> Security.getProvider("SunPKCS11").configure("--name=none\nlibrary=" + System.getProperty("java.home") + "/release"));
+        ask("sctp", SctpChannel::open);
+        ask("linker", () -> Class.forName("java.lang.foreign.Linker").getMethod("nativeLinker").invoke(null));
+        ask("continuation", () -> Class.forName("jdk.internal.vm.Continuation"));
     }
 
-    static void show(Throwable e) { System.out.println(e.getCause() == null ? e : e.getCause()); }
+    static void ask(String name, Callable<Object> use) {
+        try {
+            System.out.println(name + " gave " + use.call());
+        } catch (Throwable error) {
+            while (error.getCause() != null) error = error.getCause();
+            System.out.println(name + ": " + error);
+        }
+    }
 }
