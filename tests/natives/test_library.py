@@ -47,6 +47,15 @@ def test_boot_loader_reads_patches_and_its_appended_path(tmp_path):
 
 
 def test_what_is_unsupported_is_named():
-    colours, recording = harness.jglass("-cp", harness.compile_folder(PROGRAMS), "Missing").stdout.splitlines()
-    assert "jglass does not support AWT" in colours
-    assert "Flight Recorder" in recording
+    arguments = ["-Xint", "-Djdk.attach.allowAttachSelf", "-cp", harness.compile_folder(PROGRAMS), "Missing"]
+    answers = dict(line.split(": ", 1) for line in harness.jglass(*arguments, version=25).stdout.splitlines())
+    wanted = {
+        **dict.fromkeys(("colours", "drawing", "jpeg", "swing"), "jglass does not support AWT, Swing and Java 2D"),
+        **dict.fromkeys(("cards", "pkcs11"), "jglass does not support PKCS #11, smart cards"),
+        "attach": "jglass does not support the Attach API",
+        "sctp": "jglass does not support SCTP",
+        "recorder": "Flight Recorder is not supported",
+        "linker": "does not support native linker",
+        "continuation": "does not support continuations",
+    }
+    assert {use: answers[use] for use, words in wanted.items() if words not in answers[use]} == {}

@@ -18,6 +18,7 @@ from jglass.loading.field_layout import SCOPED_CACHE
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders
 from jglass.loading.releases import Release
+from jglass.natives.jdk_internal_misc.signal import SignalNatives
 from jglass.options import LaunchMode, Options
 from jglass.threads.lifecycle import THREAD, Threads
 from jglass.threads.scheduler import Scheduler
@@ -56,6 +57,7 @@ class Boot:
     scheduler: Scheduler
     compiler: Compiler
     release: Release
+    signals: SignalNatives
 
     def run(self) -> None:
         try:
@@ -68,6 +70,7 @@ class Boot:
         gc.set_threshold(20_000, 20, 50)
         gc.enable()
         self.compiler.enabled = True
+        self.signals.print_threads_on_quit()
         succeeded = self.threads.run_to_end(self._launch)
         self.threads.wait_for_user_threads()
         with suppress(JavaError):

@@ -1,16 +1,12 @@
-import com.sun.jdi.Bootstrap;
 import com.sun.nio.sctp.SctpChannel;
 import com.sun.tools.attach.VirtualMachine;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.io.*;
-import java.lang.management.ManagementFactory;
 import java.security.Security;
 import java.util.concurrent.Callable;
 import javax.imageio.ImageIO;
 import javax.smartcardio.TerminalFactory;
-import javax.sound.midi.MidiSystem;
-import javax.sound.sampled.AudioSystem;
 import jdk.jfr.FlightRecorder;
 
 /** Asks for parts of the JDK that need natives of their own, and prints the innermost cause of each failure. */
@@ -21,8 +17,6 @@ public class Missing {
         ask("drawing", () -> { image.createGraphics().drawLine(0, 0, 3, 3); return image; });
         ask("jpeg", () -> ImageIO.write(image, "jpeg", new ByteArrayOutputStream()));
         ask("swing", () -> new javax.swing.JLabel("text").getPreferredSize());
-        ask("audio", () -> AudioSystem.getMixerInfo().length);
-        ask("midi", () -> MidiSystem.getMidiDeviceInfo().length);
         ask("attach", () -> VirtualMachine.attach("" + ProcessHandle.current().pid()));
         ask("recorder", FlightRecorder::getFlightRecorder);
         ask("cards", () -> TerminalFactory.getInstance("PC/SC", null));
@@ -34,7 +28,7 @@ public class Missing {
 
     static void ask(String name, Callable<Object> use) {
         try {
-            System.out.println(name + " gave " + use.call());
+            System.out.println(name + ": gave " + use.call());
         } catch (Throwable error) {
             while (error.getCause() != null) error = error.getCause();
             System.out.println(name + ": " + error);
