@@ -1,6 +1,6 @@
 """Runs OpenJDK 17's own tests of `java.lang` and `java.util` on jglass, and those that fail on HotSpot as well.
 
-Run it from the project's root: `python -m benchmarks.jdk_tests [--failures | --again | --report] [PART OF A NAME ...]`.
+Run it from the project's root: `python -m benchmarks.jdk_tests [--quick | --failures | --again | --report] [NAME ...]`.
 The tests come from Debian's source package, at the first run. Classes, verdicts and the output of each failure are
 kept in the tests' cache folder, so a run goes on where the last one stopped.
 """
@@ -27,7 +27,7 @@ CACHE = dependencies.FETCHED / "jdk-tests"
 ROOT = CACHE / "test/jdk"
 SUPPORT = Path(__file__).with_name("jdk_tests_support").resolve()
 FOLDERS = ("java/lang", "java/util")
-TIME_LIMIT = 60
+TIME_LIMIT, QUICK_TIME_LIMIT = 60, 4
 MOST_THREADS = 2000
 PASSED = "passed"
 
@@ -166,8 +166,9 @@ def compiled(tests: list[Test]) -> Iterator[Test]:
                 yield test
 
 
-def run(test: Test, step: str, time_limit: float) -> None:
+def run(test: Test, step: str, quick: bool = False) -> None:
     launch = harness.jglass_command if step == "jglass" else harness.hotspot_command
+    options, time_limit = (["-Xint"], QUICK_TIME_LIMIT) if quick else ([], TIME_LIMIT)
     started, result = _processor_time(), PASSED
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as output:
         classes, source = shutil.copytree(test.folder / "classes", f"{scratch}/classes"), (ROOT / test.name).parent
@@ -181,7 +182,7 @@ def run(test: Test, step: str, time_limit: float) -> None:
         os.mkdir(folder := f"{scratch}/scratch")
         for arguments in test.runs:
             process = subprocess.Popen(
-                launch(*common, *arguments),
+                launch(*options, *common, *arguments),
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -192,7 +193,8 @@ def run(test: Test, step: str, time_limit: float) -> None:
                 break
         output.seek(max(output.tell() - 8000, 0))
         text = "" if result == PASSED else output.read().decode(errors="replace")
-    (test.folder / f"{step}.txt").write_text(f"{result}\n{_processor_time() - started:.1f} s of CPU\n{text}")
+    cost = " ".join([f"{_processor_time() - started:.1f} s of CPU", *options])
+    (test.folder / f"{step}.txt").write_text(f"{result}\n{cost}\n{text}")
 
 
 def _processor_time() -> float:
@@ -241,16 +243,18 @@ def report(tests: list[Test], left_out: Counter[str]) -> None:
         total, failed = (sum(test.name.startswith(folder) for test in each) for each in (judged, failures))
         share = f"{(total - failed) / total:.1%}" if total else "none run"
         print(f"{folder or 'In all'}: {total - failed} of {total} ({share})")
+    quick = sum((test.folder / "jglass.txt").read_text().splitlines()[1].endswith("-Xint") for test in judged)
+    print(f"{quick} of these verdicts are from --quick.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="only the tests whose names hold one of these")
     choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--quick", action="store_true", help="a cheap first pass under -Xint, for --failures to finish")
     choice.add_argument("--failures", action="store_true", help="only run again those that failed on jglass")
     choice.add_argument("--again", action="store_true", help="forget jglass's verdicts, and keep HotSpot's")
     choice.add_argument("--report", action="store_true", help="run nothing")
-    parser.add_argument("--time-limit", type=float, default=TIME_LIMIT, help="jglass's seconds for each run of a test")
     arguments = parser.parse_args()
     if not ROOT.exists():
         fetch()
@@ -262,10 +266,10 @@ def main() -> None:
             if not (last not in (None, PASSED) if arguments.failures else last is None):
                 continue
             if verdict(test, "hotspot") in (None, PASSED):
-                run(test, "jglass", arguments.time_limit)
+                run(test, "jglass", arguments.quick)
                 print(f"{verdict(test, 'jglass')}: {test.name}", file=sys.stderr)
-            if verdict(test, "jglass") != PASSED and not verdict(test, "hotspot"):
-                run(test, "hotspot", TIME_LIMIT)
+            if verdict(test, "jglass") != PASSED and not verdict(test, "hotspot") and not arguments.quick:
+                run(test, "hotspot")
     report(tests, left_out)
 
 
