@@ -94,6 +94,7 @@ class LogOutput(NamedTuple):
     target: str  # "stdout", "stderr", or the absolute path of a file
     selections: tuple[LogSelection, ...]
     decorators: tuple[str, ...] = ("uptime", "level", "tags")  # long names, in the order HotSpot prints them
+    has_warned: bool = False  # before the VM started, which has widened the column of levels
 
     def wants(self, *tags: str, level: str = "info") -> bool:
         """Whether a line with exactly these tags belongs here, as in `wants("gc", "heap")`. The last match decides."""
@@ -165,6 +166,8 @@ class Options:
     show_code_details_in_exception_messages: bool
     active_processor_count: int | None
     reduce_signal_usage: bool  # -Xrs
+    shares_counters: bool  # with jps and jstat
+    allows_attach: bool  # by jcmd, jmap and jstack
 
     # Logs. `-verbose:gc`, `-verbose:class` and the PrintGC flags are already folded into these two.
     logs: tuple[LogOutput, ...]
@@ -181,6 +184,7 @@ class Options:
     verify_heap: bool
     reports: tuple[str, ...]  # files ending in .json or .html
     source_path: tuple[str, ...]  # folders in which a page looks for source files first
+    allocation_profile: str | None  # a file
     lang: str | None  # "en" or "zh"; None follows the locale
     deterministic: bool
     seed: int

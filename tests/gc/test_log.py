@@ -1,13 +1,21 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from jglass.areas.log import Log
 from jglass.codegen.memory import KIB, MIB
-from jglass.gc.log import ClassicGcLog, MethodArea, UnifiedGcLog
+from jglass.gc.log import ClassicGcLog, UnifiedGcLog
 from jglass.options import LogOutput, LogSelection
 
-METASPACE = MethodArea("Metaspace", lambda: (126 * KIB, 320 * KIB))
+METASPACE = SimpleNamespace(
+    short_name="Metaspace",
+    used=126 * KIB,
+    committed=320 * KIB,
+    ceiling=MIB,
+    record_bytes=3 * KIB,
+    arena=SimpleNamespace(start=0, end=MIB),
+)
 
 
 @pytest.fixture
@@ -30,7 +38,7 @@ def timeless(written):
 def unified(world, wildcard):
     written = []
     output = LogOutput("stdout", (LogSelection(frozenset({"gc"}), wildcard),))
-    log = UnifiedGcLog(world.collector, Log([output], opener=lambda target: written.append), METASPACE)
+    log = UnifiedGcLog(world.collector, Log([output], opener=lambda target: written.append), METASPACE, "17")
     churn(world)
     log.at_exit()
     return timeless(written)
@@ -50,7 +58,7 @@ def test_xlog_gc_with_a_wildcard(world):
         "[gc,init] Heap Max Capacity: 20M",
         "[gc,heap ] GC(0) DefNew: 5120K(6144K)->0K(6144K) Eden: 5120K(5504K)->0K(5504K) From: 0K(640K)->0K(640K)",
         "[gc,heap ] GC(0) Tenured: 0K(13696K)->3072K(13696K)",
-        "[gc,metaspace] GC(0) Metaspace: 126K(320K)->126K(320K)",
+        "[gc,metaspace] GC(0) Metaspace: 126K(320K)->126K(320K) NonClass: 123K(317K)->123K(317K) Class: 3K(3K)->3K(3K)",
         "[gc,phases      ] GC(1) Phase 4: Move objects Tms",
         "[gc,cpu         ] GC(1) User=Ts Sys=Ts Real=Ts",
         "[gc,heap,exit   ]   eden space 5504K,   0% used [0x00000007fec00000, 0x00000007fec00000, 0x00000007ff160000)",

@@ -19,6 +19,9 @@ class Output(Protocol):
     @property
     def decorators(self) -> tuple[str, ...]: ...
 
+    @property
+    def has_warned(self) -> bool: ...
+
     def wants(self, *tags: str, level: str = "info") -> bool: ...
 
 
@@ -38,6 +41,10 @@ def _write(descriptor: int, text: str) -> None:
         os.write(descriptor, text.encode(errors="replace"))
 
 
+def _widths(output: Output) -> dict[str, int]:
+    return {name: len("warning") if name == "level" and output.has_warned else 0 for name in output.decorators}
+
+
 class Log:
     """`started` is when the VM started, by `time.perf_counter`."""
 
@@ -45,7 +52,7 @@ class Log:
         self, outputs: Iterable[Output], started: float | None = None, opener: Callable[[str], Write] = open_target
     ) -> None:
         self.started = time.perf_counter() if started is None else started
-        self._outputs = [(output, opener(output.target), dict.fromkeys(output.decorators, 0)) for output in outputs]
+        self._outputs = [(output, opener(output.target), _widths(output)) for output in outputs]
         self.on_change: list[Callable[[], None]] = []
 
     def output(self, target: str) -> Output | None:
@@ -54,7 +61,7 @@ class Log:
     def put(self, output: Output) -> None:
         """Changes what goes to `stdout` or `stderr` while the program runs."""
         others = [entry for entry in self._outputs if entry[0].target != output.target]
-        self._outputs = [*others, (output, open_target(output.target), dict.fromkeys(output.decorators, 0))]
+        self._outputs = [*others, (output, open_target(output.target), _widths(output))]
         for changed in self.on_change:
             changed()
 

@@ -35,12 +35,16 @@ class MethodArea:
 
     def __init__(self, collector: Collector, budget: Budget, era: EraTraits, sizes: Sizes, strings: Space) -> None:
         self.arena = Arena(_RECORD_SPACE)
-        self.name = era.method_area_full
+        self.name, self.short_name = era.method_area_full, era.method_area_name
         self.threshold, self.limit = sizes
         self.class_bytes = 0
         self.pool_entry_bytes = 0
         """The string pool's own table, which counts where its strings do."""
-        self.unloaded_count = 0
+        self.record_bytes = 0
+        """The part of `class_bytes` that the classes' own records and virtual tables take."""
+        self.loaded_count = self.unloaded_count = self.unloaded_bytes = 0
+        self.loading_seconds = 0.0
+        """Since the start. Array classes do not count."""
         self.listeners: list[ClassEvents] = []
         self._collector, self._budget, self._era, self._strings = collector, budget, era, strings
         self._initial = sizes.initial
@@ -63,8 +67,12 @@ class MethodArea:
         """What the limit applies to."""
         return self._committed_to_classes + self.string_bytes
 
+    @property
+    def ceiling(self) -> int:
+        return _CEILING if self.limit is None else self.limit
+
     def has_room(self, size: int, for_library: bool) -> bool:
-        limit = _CEILING if self.limit is None else self.limit
+        limit = self.ceiling
         reserve = 0 if for_library else min(_LIBRARY_RESERVE, limit // 16)
         return size + reserve <= min(limit - self.committed, self._budget.free) and self.arena.used < _RECORDS_FULL
 
@@ -98,6 +106,7 @@ class MethodArea:
         self._committed_to_classes += growth
         self._budget.used += growth
         self.class_bytes += change.size
+        self.record_bytes += change.klass
         klass.loader.charged += change.size
 
     def free(self, klass: Class) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from jglass.diagnosis.watch import Watch
+from jglass.vm.tools import open_to_tools
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -24,10 +25,21 @@ def attach(machine: Machine, *other_readers: Callable[[Report], None], audience:
     options = machine.options
     readers = [partial(_write_report, path, options) for path in options.reports]
     Watch(machine, lambda: audience or _terminal(options.lang), [*readers, *other_readers])
+    open_to_tools(machine)
+    if options.allocation_profile:
+        _profile_allocations(machine, options.allocation_profile)
     if options.watch:
         from jglass.cli.watch import watch
 
         watch(machine)
+
+
+def _profile_allocations(machine: Machine, path: str) -> None:
+    from jglass.views.files import write_private
+    from jglass.vm.allocation_profile import AllocationProfile
+
+    profile = AllocationProfile(machine)
+    machine.at_exit.append(lambda: write_private(path, profile.collapsed_stacks()))
 
 
 def _terminal(lang: str | None) -> Audience:

@@ -169,6 +169,8 @@ def _resolve(line: CommandLine, given: VmArguments, jdk: Jdk, program: _Program)
         show_code_details_in_exception_messages=flags["ShowCodeDetailsInExceptionMessages"],
         active_processor_count=flags["ActiveProcessorCount"] if flags["ActiveProcessorCount"] > 0 else None,
         reduce_signal_usage=flags["ReduceSignalUsage"],
+        shares_counters=flags["UsePerfData"] and not flags["PerfDisableSharedMem"],
+        allows_attach=not flags["DisableAttachMechanism"],
         logs=tuple(given.logs.outputs.values()),
         classic_gc_log=classic_gc_log,
         heap_dump_on_out_of_memory_error=flags["HeapDumpOnOutOfMemoryError"],
@@ -179,6 +181,7 @@ def _resolve(line: CommandLine, given: VmArguments, jdk: Jdk, program: _Program)
         verify_heap="--verify-heap" in own,
         reports=tuple(given.reports),
         source_path=own.get("--source-path", ()),
+        allocation_profile=own.get("--allocation-profile"),
         lang=own.get("--lang"),
         deterministic=deterministic,
         seed=own.get("--seed", 0),
@@ -215,6 +218,8 @@ def _fold_gc_logging(given: VmArguments, era: Era) -> Literal["brief", "details"
     if details:
         log_warning("gc", "-XX:+PrintGCDetails is deprecated. Will use -Xlog:gc* instead.")
     given.logs.take(f"-Xlog:gc{'*' if details else ''}" + (f':file="{file}"' if file else ""))
+    if (details or brief or file) and (console := given.logs.outputs.get("stdout")):
+        given.logs.outputs["stdout"] = console._replace(has_warned=True)
     return None
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from jglass.cli.xx_flags import parse_size
@@ -29,9 +30,10 @@ def _language(text: str) -> str:
     return found[1]
 
 
-def _report_file(text: str) -> str:
+def _file_to_write(suffixes: tuple[str, ...], text: str) -> str:
+    """The suffix keeps a forgotten value from taking the program's own file for the one to write."""
     path = os.path.abspath(text)
-    if not path.lower().endswith((".json", ".html")) or not os.path.isdir(os.path.dirname(path)):
+    if not path.lower().endswith(suffixes) or not os.path.isdir(os.path.dirname(path)):
         raise ValueError(text)
     return path
 
@@ -58,10 +60,16 @@ OPTIONS = {
     "--report": OwnOption(
         "write a report to a .json or .html file; may be repeated",
         "FILE",
-        _report_file,
+        partial(_file_to_write, (".json", ".html")),
         "a .json or .html file in a folder that exists",
     ),
     "--source-path": OwnOption("where a page finds the .java files, if not under src", "DIRS", _folders, "folders"),
+    "--allocation-profile": OwnOption(
+        "write sampled allocations as collapsed stacks, for a flame graph",
+        "FILE",
+        partial(_file_to_write, (".collapsed", ".folded", ".txt")),
+        "a .collapsed, .folded or .txt file in a folder that exists",
+    ),
     "--lang": OwnOption("the language of jglass's own texts: en or zh", "LANG", _language, "en or zh"),
     "--no-diagnosis": OwnOption("leave a memory error unexplained, as java does"),
     "--fail-on-leak": OwnOption("exit with a failure if memory grows steadily"),

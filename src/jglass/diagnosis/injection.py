@@ -1,7 +1,6 @@
 """`--fail-allocation`: throws an `OutOfMemoryError` at a chosen allocation, once."""
 
 from jglass.areas.sites import UNKNOWN_SITE
-from jglass.areas.state import state
 from jglass.areas.throwing import AreaFull
 from jglass.options import AllocationFault
 from jglass.vm.machine import Machine
@@ -19,12 +18,8 @@ class Injector:
         self.count = 0
         self.is_waiting = True
         machine.objects.on_allocation.append(self._count)
-        self._stop_inline_allocation()
-        machine.collector.after.append(lambda collection: self._stop_inline_allocation())
-
-    def _stop_inline_allocation(self) -> None:
-        if self.is_waiting:
-            state.eden_limit = 0
+        self._collector = machine.collector
+        self._collector.set_alarm(self, 0)
 
     def _count(self, site: int, size: int, what: str) -> None:
         fault = self._fault
@@ -34,4 +29,5 @@ class Injector:
             self.count += 1
             if self.count == fault.nth:
                 self.is_waiting = False
+                self._collector.set_alarm(self, None)
                 raise InjectedFailure("heap", "Java heap space", size, what)

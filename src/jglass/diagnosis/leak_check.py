@@ -9,7 +9,6 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from jglass.areas.state import state
 from jglass.diagnosis.examination import examine
 from jglass.diagnosis.results import Area, Diagnosis, Finding, finding
 from jglass.diagnosis.snapshot import Snapshot
@@ -44,13 +43,7 @@ class LeakCheck:
         self._latest: tuple[Area, Finding, Snapshot] | None = None
         """The last checkpoint, if something was growing then. What `main` holds is gone by the exit."""
         machine.objects.on_allocation.append(self._check_if_due)
-        machine.collector.after.append(lambda collection: self._set_alarm())
-        self._set_alarm()
-
-    def _set_alarm(self) -> None:
-        """Java code leaves for the runtime at the first allocation that passes the next checkpoint."""
-        room = max(self._due - self._machine.collector.bytes_allocated, 0)
-        state.eden_limit = min(state.eden_limit, state.eden_top + room)
+        machine.collector.set_alarm(self, self._due)
 
     def _check_if_due(self, site: int, size: int, what: str) -> None:
         if self._machine.sites.by_number and self._machine.collector.bytes_allocated + size > self._due:
@@ -67,6 +60,7 @@ class LeakCheck:
             else 0
         )
         self._due = allocated + max(_SHORTEST_STEP, past // _STEPS_IN_THE_PAST, live // _STEPS_IN_THE_LIVE_HEAP)
+        collector.set_alarm(self, self._due)
         collector.collect("Leak Check", clear_soft_references=True)
         if collector.census.latest:
             use: dict[tuple[Area, int], int] = {

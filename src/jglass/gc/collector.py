@@ -73,6 +73,7 @@ class SerialCollector:
         """The heap is so full that a young collection would fail, so any space may be allocated in."""
         self._futile_collections = 0
         self._allocations = 0
+        self._alarms: dict[object, int] = {}
         self._resume_allocation()
 
     def close(self) -> None:
@@ -94,7 +95,23 @@ class SerialCollector:
         address = self._take(size) or self._collect_and_take(size)
         if access.through_handles and not state.free_handle:
             self.heap.add_handles()
+        if self._alarms:
+            self._limit_inline_allocation()
         return address
+
+    def set_alarm(self, owner: object, bytes_allocated: int | None) -> None:
+        """Java code leaves for the runtime at each allocation that passes this count. None takes the alarm away."""
+        if bytes_allocated is None:
+            self._alarms.pop(owner, None)
+        else:
+            self._alarms[owner] = bytes_allocated
+        self._limit_inline_allocation()
+
+    def _limit_inline_allocation(self) -> None:
+        limit = self.heap.inline_space.end
+        if self._alarms:
+            limit = min(limit, state.eden_top + max(min(self._alarms.values()) - self.bytes_allocated, 0))
+        state.eden_limit = 0 if self.settings.gc_every else limit
 
     def allocate_permanent(self, size: int) -> int:
         permanent = self.heap.permanent
@@ -170,8 +187,7 @@ class SerialCollector:
 
     def _resume_allocation(self) -> None:
         self.heap.allocate_inline_in(self.heap.eden)
-        if self.settings.gc_every:
-            state.eden_limit = 0
+        self._limit_inline_allocation()
 
     # Collection.
 
@@ -255,6 +271,7 @@ class SerialCollector:
     def _finish(self, collection: Collection) -> None:
         self._next_id += 1
         self.totals.add(collection)
+        self._limit_inline_allocation()  # Only now is `bytes_allocated` right again.
         if collection.outcome is Outcome.DONE:
             if self._verifier:
                 self._verifier.verify(f"after collection {collection.id}", self._adopted_tops, cards_are_kept=True)

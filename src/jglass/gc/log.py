@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
 
 from jglass.areas.heap import Heap, Space
+from jglass.areas.layout import CARD_SHIFT
 from jglass.areas.log import Log, Write
-from jglass.codegen.memory import GIB, KIB, MIB
+from jglass.areas.method_area import MethodArea
+from jglass.codegen.memory import GIB, KIB, MIB, align
 from jglass.gc.collector import SerialCollector
 from jglass.gc.events import Collection, Kind, Outcome, Usage, heap_usage
 
@@ -14,36 +15,44 @@ _PHASES = ("Mark live objects", "Compute new object addresses", "Adjust pointers
 _YOUNG = ("eden", "from")
 
 
-class MethodArea(NamedTuple):
-    """`name` is `Metaspace` or `Perm`, and `usage` gives the bytes used and committed."""
-
-    name: str
-    usage: Callable[[], tuple[int, int]]
-
-
 class _MethodAreaChange:
     """Only a full collection changes the method area. The log subscribes after whoever unloads the classes."""
 
     def __init__(self, collector: SerialCollector, area: MethodArea) -> None:
         self._area = area
-        self._before = Usage(0, 0)
+        self._before = self._parts()
         collector.before_full.append(self._note)
 
-    def _note(self) -> None:
-        self._before = Usage(*self._area.usage())
+    def _parts(self) -> dict[str, Usage]:
+        area, records = self._area, self._area.record_bytes
+        parts = {area.short_name: Usage(area.used, area.committed)}
+        if _has_class_space(area):
+            parts |= {
+                "NonClass": Usage(area.used - records, area.committed - records),
+                "Class": Usage(records, records),
+            }
+        return parts
 
-    def across(self, collection: Collection) -> tuple[Usage, Usage]:
-        now = Usage(*self._area.usage())
-        return self._before if collection.kind is Kind.FULL else now, now
+    def _note(self) -> None:
+        self._before = self._parts()
+
+    def across(self, collection: Collection) -> dict[str, tuple[Usage, Usage]]:
+        now = self._parts()
+        before = self._before if collection.kind is Kind.FULL else now
+        return {name: (before[name], now[name]) for name in now}
+
+
+def _has_class_space(area: MethodArea) -> bool:
+    return area.short_name == "Metaspace"
 
 
 class UnifiedGcLog:
-    def __init__(self, collector: SerialCollector, log: Log, method_area: MethodArea) -> None:
+    def __init__(self, collector: SerialCollector, log: Log, method_area: MethodArea, version: str) -> None:
         self._collector, self._log, self._method_area = collector, log, method_area
         self._change = _MethodAreaChange(collector, method_area)
         log.write("gc", "Using Serial")
         if log.wants("gc,init"):
-            log.write("gc,init", _machine_and_sizes(collector.heap))
+            log.write("gc,init", f"Version: {version} (jglass)\n{_machine_and_sizes(collector.heap)}")
         self._subscribe()
         log.on_change.append(self._subscribe)
 
@@ -79,7 +88,7 @@ class UnifiedGcLog:
         write("gc,compaction", f"References rewritten: {collection.references_rewritten}", "debug")
         write("gc,heap", f"{change('DefNew', *_YOUNG)} {change('Eden', 'eden')} {change('From', 'from')}")
         write("gc,heap", change("Tenured", "old"))
-        write("gc,metaspace", _change(self._method_area.name, *self._change.across(collection)))
+        write("gc,metaspace", " ".join(_change(name, *pair) for name, pair in self._change.across(collection).items()))
         before, after = heap_usage(collection.before), heap_usage(collection.after)
         sizes = f"{before.used // MIB}M->{after.used // MIB}M({after.capacity // MIB}M)"
         write("gc", f"{pause} {sizes} {1e3 * collection.duration:.3f}ms")
@@ -109,6 +118,8 @@ def _machine_and_sizes(heap: Heap) -> str:
     return (
         f"CPUs: {os.cpu_count()} total, {len(os.sched_getaffinity(0))} available\n"
         f"Memory: {os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') // MIB}M\n"
+        "Large Page Support: Disabled\n"
+        "NUMA Support: Disabled\n"
         "Compressed Oops: Enabled (Zero based)\n"
         f"Heap Min Capacity: {exactly(heap.sizes.minimum)}\n"
         f"Heap Initial Capacity: {exactly(heap.sizes.initial)}\n"
@@ -141,7 +152,8 @@ class ClassicGcLog:
             self._write(f"[{name} ({first.cause})  {sizes}, {seconds:.7f} secs]\n")
             return
         if last.kind is Kind.FULL:
-            sizes += f", [{self._method_area.name}: {_shrinkage(*self._change.across(last))}]"
+            area = self._method_area.short_name
+            sizes += f", [{area}: {_shrinkage(*self._change.across(last)[area])}]"
         user, system = sum(part.user for part in parts), sum(part.system for part in parts)
         self._write(
             f"[{name} ({first.cause}) {''.join(map(_generation, parts))} {sizes}, {seconds:.7f} secs] "
@@ -167,16 +179,20 @@ def heap_summary(heap: Heap, method_area: MethodArea) -> str:
     def addresses(*bounds: int) -> str:
         return f"[{', '.join(f'{bound:#018x}' for bound in bounds)})"
 
-    def space(name: str, space: Space) -> str:
+    def space(name: str, space: Space, *more: int) -> str:
         share = f"{space.capacity // KIB}K, {100 * space.used // space.capacity:3}% used"
-        return f"{name} space {share} {addresses(space.start, space.top, space.end)}"
+        return f"{name} space {share} {addresses(space.start, space.top, *more, space.end)}"
 
     def generation(name: str, capacity: int, used: int, *bounds: int) -> str:
         return f" {name:20} total {capacity // KIB}K, used {used // KIB}K {addresses(*bounds)}"
 
+    def metadata(name: str, used: int, committed: int, most: int) -> str:
+        return f"{name:16} used {used // KIB}K, committed {committed // KIB}K, reserved {most // KIB}K"
+
     old, young_capacity = heap.old, heap.eden.capacity + heap.from_space.capacity
     young_bounds = heap.start, heap.start + heap.young_size, old.start
-    used, committed = method_area.usage()
+    area, records = method_area, method_area.record_bytes
+    classes = [metadata("  class space", records, records, area.arena.end - area.arena.start)]
     return "\n".join(
         [
             generation("def new generation", young_capacity, heap.young_used, *young_bounds),
@@ -184,7 +200,8 @@ def heap_summary(heap: Heap, method_area: MethodArea) -> str:
             space("  from", heap.from_space),
             space("  to  ", heap.to_space),
             generation("tenured generation", old.capacity, old.used, old.start, old.end, old.limit),
-            space("   the", old),
-            f" {method_area.name:15} used {used // KIB}K, committed {committed // KIB}K",
+            space("   the", old, min(align(old.top, 1 << CARD_SHIFT), old.end)),
+            metadata(f" {area.short_name}", area.used, area.committed, area.ceiling),
+            *(classes if _has_class_space(area) else []),
         ]
     )

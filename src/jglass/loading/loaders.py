@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
+from time import perf_counter
 from typing import NamedTuple
 
 from jglass.areas import layout
@@ -168,6 +169,8 @@ class ClassLoaders:
         self, data: bytes, loader: Loader, name: str | None, source: str | None, hidden: Hidden | None = None
     ) -> Class:
         """The caller must take hold of the mirror of a weak hidden class before it allocates."""
+        area = self._method_area
+        clock_offset = area.loading_seconds - perf_counter()  # So the supertypes' time is not counted twice.
         file = self._parse(data, loader, name, hidden)
         if not loader.trusted and self._main_source is None:
             self._main_source = source or ""
@@ -181,7 +184,6 @@ class ClassLoaders:
         if not hidden:
             check_constraints(loader, file.name, None)
         unloads_alone = bool(hidden and not hidden.strong and self._settings.class_unloading)
-        area = self._method_area
         account = area.open_account(for_one_class=True) if unloads_alone else area.account_of(loader)
         is_shared = loader is self.boot and not hidden and file.name in self._shared_classes
         size = None if is_shared else footprint(file, supertypes)
@@ -211,7 +213,9 @@ class ClassLoaders:
             loader.classes[klass.name] = klass
         if loader is not self.boot and (not hidden or hidden.strong):
             self._call(loader, "addClass(Ljava/lang/Class;)V", mirror)
-        for listener in self._method_area.listeners:
+        area.loaded_count += 1
+        area.loading_seconds = max(area.loading_seconds, clock_offset + perf_counter())
+        for listener in area.listeners:
             listener.loaded(klass)
         return klass
 

@@ -19,6 +19,7 @@ def unload_dead_classes(loaders: dict[int, Loader], method_area: MethodArea) -> 
         for loader in loaders.values():
             _forget(loader, dead_classes, dead_modules)
     method_area.unloaded_count += sum(klass.has_file for klass in classes)
+    method_area.unloaded_bytes += sum(klass.footprint.size for klass in classes)
     for klass in classes:
         del klass.loader.defined[klass]
         method_area.free(klass)

@@ -4,7 +4,9 @@ import ctypes
 import errno
 import os
 from array import array
+from contextlib import nullcontext
 from dataclasses import dataclass
+from gzip import GzipFile
 from struct import pack
 from tempfile import NamedTemporaryFile
 from typing import BinaryIO
@@ -47,21 +49,29 @@ class HeapDumper:
         self._write_header = kernels.function("write_header", 4)
         self._write_elements = kernels.function("write_elements", 4)
 
-    def dump(self, path: str | os.PathLike[str], collect: bool = True, failing: JavaThread | None = None) -> int:
-        """Gives the file's size, or raises `OSError`. Only its owner may read it, and no file is ever replaced.
+    def dump(
+        self,
+        path: str | os.PathLike[str],
+        collect: bool = True,
+        failing: JavaThread | None = None,
+        gzip_level: int = 0,
+        replace: bool = False,
+    ) -> int:
+        """Gives the file's size, or raises `OSError`. Only its owner may read it.
 
         The stack trace serial of an object is its site's number plus one. As on HotSpot, the stack of the
         `failing` thread has the constructor of `OutOfMemoryError` on top.
         """
-        _refuse_if_taken(path)
+        _refuse_if_taken(path, replace)
         if collect:
             self.collector.collect("Heap Dump Initiated GC")
         folder, name = os.path.split(os.path.abspath(path))
         with NamedTemporaryFile(dir=folder, prefix=f".{name}.", delete=False) as file:
             try:
-                self.write(file.file, failing)  # type: ignore[arg-type]
+                with GzipFile("", "wb", gzip_level, file) if gzip_level else nullcontext(file.file) as stream:
+                    self.write(stream, failing)  # type: ignore[arg-type]
                 file.flush()
-                _refuse_if_taken(path)  # Another VM may have been given the same path.
+                _refuse_if_taken(path, replace)  # Another VM may have been given the same path.
                 os.rename(file.name, path)
             except BaseException:
                 os.unlink(file.name)
@@ -190,8 +200,8 @@ def _id(value: Handle | None) -> int:
     return value.address if value and value.reference else 0
 
 
-def _refuse_if_taken(path: str | os.PathLike[str]) -> None:
-    if os.path.lexists(path):
+def _refuse_if_taken(path: str | os.PathLike[str], replace: bool) -> None:
+    if os.path.lexists(path) and not (replace and os.path.isfile(path)):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
 
 

@@ -60,6 +60,8 @@ class Events:
         signal.set_wakeup_fd(self._waker, warn_on_full_buffer=False)
         self._posted: deque[Callable[[], None]] = deque()
         self._watchers: dict[int, list[tuple[int, Callable[[], None]]]] = {}
+        self.longest_wait: float | None = None
+        """In seconds. For an observer that needs its turn even while every thread waits."""
         self._poll = select.poll()
         self._poll.register(self._wakeup, select.POLLIN)
 
@@ -96,6 +98,8 @@ class Events:
 
     def dispatch(self, timeout: float | None) -> None:
         """Waits up to `timeout` seconds for something to happen, and calls back for all that has."""
+        if self.longest_wait and (timeout is None or timeout > self.longest_wait):
+            timeout = self.longest_wait
         if timeout and timeout < 0.001 and not self._posted:  # `poll` counts in whole milliseconds.
             time.sleep(timeout)
             timeout = 0

@@ -19,6 +19,7 @@ from jglass.threads.thread import JavaThread, Status, thread_fields
 THREAD = "java/lang/Thread"
 _SMALLEST_STACK = 96 * KIB
 _NORMAL_PRIORITY = 5
+_BOOT = "boot"
 _VIRTUAL_THREAD = "java/lang/ThreadBuilders$BoundVirtualThread"
 _VIRTUAL_STACK_CHARGE = 2 * KIB
 """On HotSpot a virtual thread reserves no stack, so the budget must not run out where a program has many."""
@@ -42,6 +43,7 @@ class Threads:
         self._user_threads = 0
         self.system_group: Handle
         self.main_group: Handle
+        self.has_booted = False
         self.uncaught_observers: list[Callable[[JavaThread, Handle], None]] = []
         """Told of each exception that ends a thread, after Java's own handler."""
 
@@ -133,6 +135,14 @@ class Threads:
                 os.write(2, message.encode(errors="replace"))
         for observer in self.uncaught_observers:
             observer(thread, uncaught)
+
+    def announce_boot(self) -> None:
+        self.has_booted = True
+        self._scheduler.wake(_BOOT)
+
+    def wait_for_boot(self) -> None:
+        while not self.has_booted:
+            self._scheduler.wait_for(_BOOT)
 
     def wait_for_user_threads(self) -> None:
         while self._user_threads:

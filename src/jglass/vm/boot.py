@@ -18,7 +18,6 @@ from jglass.loading.field_layout import SCOPED_CACHE
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders
 from jglass.loading.releases import Release
-from jglass.natives.jdk_internal_misc.signal import SignalNatives
 from jglass.options import LaunchMode, Options
 from jglass.threads.lifecycle import THREAD, Threads
 from jglass.threads.scheduler import Scheduler
@@ -57,20 +56,19 @@ class Boot:
     scheduler: Scheduler
     compiler: Compiler
     release: Release
-    signals: SignalNatives
 
     def run(self) -> None:
         try:
             self._load_core()
             self._start_library()
         except JavaError as error:
-            print(f"Error occurred during initialization of VM\n{_describe(error)}", flush=True)
+            print(f"Error occurred during initialization of VM\n{describe_error(error)}", flush=True)
             self.scheduler.halt(1)
         gc.freeze()
         gc.set_threshold(20_000, 20, 50)
         gc.enable()
         self.compiler.enabled = True
-        self.signals.print_threads_on_quit()
+        self.threads.announce_boot()
         succeeded = self.threads.run_to_end(self._launch)
         self.threads.wait_for_user_threads()
         with suppress(JavaError):
@@ -132,10 +130,10 @@ class Boot:
         self.java.call_static("jdk/internal/agent/Agent", "startAgent()V")
 
 
-def _describe(error: JavaError) -> str:
-    """As a stack trace, without the library, which has failed to start."""
+def describe_error(error: JavaError) -> str:
+    """As a stack trace, without the library, which may have failed to start."""
     if isinstance(error, Throw):
-        return str(error).replace("/", ".", 2) + (f"\nCaused by: {_describe(error.cause)}" if error.cause else "")
+        return str(error).replace("/", ".", 2) + (f"\nCaused by: {describe_error(error.cause)}" if error.cause else "")
     assert isinstance(error, Thrown)
     throwable = error.throwable
     message, cause = throwable["detailMessage"], throwable["cause"]
@@ -145,5 +143,5 @@ def _describe(error: JavaError) -> str:
             f"\tat {method.klass.java_name}.{method.name}({method.klass.file.source_file}:{method.line_of(bci)})"
         )
     if cause and cause != throwable:
-        lines.append(f"Caused by: {_describe(Thrown(cause))}")
+        lines.append(f"Caused by: {describe_error(Thrown(cause))}")
     return "\n".join(lines)

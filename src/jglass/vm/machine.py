@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -85,14 +86,15 @@ def run(options: Options, jdk: Jdk, attachments: Iterable[Callable[["Machine"], 
     faulthandler.enable()  # It also gives signals a stack of their own: a Java stack may be nearly full.
     sys.setrecursionlimit(20_000)
     machine = Machine(options, jdk)
-    for attach in attachments:
-        attach(machine)
-    try:
-        machine.exit_status = machine.run()
-    except JglassError:
-        raise
-    except Exception as error:
-        return report_crash(error, options, jdk, machine.natives.part(Callers))
+    with machine.cleanup:
+        for attach in attachments:
+            attach(machine)
+        try:
+            machine.exit_status = machine.run()
+        except JglassError:
+            raise
+        except Exception as error:
+            return report_crash(error, options, jdk, machine.natives.part(Callers))
     for finish in machine.at_exit:
         finish()
     return machine.exit_status
@@ -103,6 +105,8 @@ class Machine:
 
     def __init__(self, options: Options, jdk: Jdk) -> None:
         self.options, self.jdk = options, jdk
+        self.cleanup = ExitStack()
+        """Unwound when Java stops running, even by a fault."""
         self.at_exit: list[Callable[[], None]] = []
         self.exit_status = 0
         """Those in `at_exit` may read it and change it."""
@@ -165,7 +169,7 @@ class Machine:
         self.compiler = Compiler(options, self._connect_compiler, self._give_way)
         self.method_area.listeners.append(self.compiler)
         parts = [part for part in vars(self).values() if type(part).__module__.startswith("jglass.")]
-        self.natives = Natives([*parts, initializer, resolver, dynamic, Callers(self.walker)])
+        self.natives = Natives([*parts, self.cleanup, initializer, resolver, dynamic, Callers(self.walker)])
         self.method_area.listeners.append(self.natives)
 
         self.decoder = Decoder(self.symbols, self.compiler.threshold)
@@ -213,12 +217,11 @@ class Machine:
 
         collector.before_full.append(clear_dead_locals)
         collector.after.append(self._after_collection)
-        name = ERAS[options.era].method_area_name
-        usage = gc_log.MethodArea(name, lambda: (self.method_area.used, self.method_area.committed))
-        self.at_exit.append(gc_log.UnifiedGcLog(collector, self.log, usage).at_exit)
+        area = self.method_area
+        self.at_exit.append(gc_log.UnifiedGcLog(collector, self.log, area, self.jdk.runtime_version).at_exit)
         if options.classic_gc_log:
             details = options.classic_gc_log == "details"
-            self.at_exit.append(gc_log.ClassicGcLog(collector, open_target("stdout"), usage, details).at_exit)
+            self.at_exit.append(gc_log.ClassicGcLog(collector, open_target("stdout"), area, details).at_exit)
 
     def _after_collection(self, collection: Collection) -> None:
         if collection.outcome is not Outcome.DONE:

@@ -1,15 +1,14 @@
-"""`Signal`: hands the operating system's signals to Java's handlers, and answers SIGQUIT itself."""
+"""`Signal`: hands the operating system's signals to Java's handlers."""
 
 import signal
 from dataclasses import dataclass, field
 from functools import partial
 
 from jglass.areas.budget import Budget
-from jglass.areas.log import open_target
 from jglass.areas.throwing import JavaError
 from jglass.codegen.memory import MIB
 from jglass.loading.java import Java
-from jglass.natives.registry import Natives, native
+from jglass.natives.registry import native
 from jglass.options import Options
 from jglass.threads.lifecycle import Threads
 from jglass.threads.scheduler import Scheduler
@@ -28,7 +27,6 @@ class SignalNatives:
     scheduler: Scheduler
     budget: Budget
     options: Options
-    natives: Natives
     _handled: dict[int, int] = field(init=False, default_factory=dict)
 
     @native(SIGNAL, "findSignal0(Ljava/lang/String;)I")
@@ -52,17 +50,6 @@ class SignalNatives:
     @native(SIGNAL, "raise0(I)V")
     def send(self, number: int) -> None:
         signal.raise_signal(number)
-
-    def print_threads_on_quit(self) -> None:
-        """`kill -3` asks for a thread dump, and `jcmd` and `jstack` send it to any process that they are given."""
-        if not self.options.reduce_signal_usage:
-            signal.signal(signal.SIGQUIT, lambda *_: self.scheduler.events.post(self._print_threads))
-
-    def _print_threads(self) -> None:
-        from jglass.natives.monitoring.commands import Commands
-
-        commands = self.natives.part(Commands)
-        open_target("stdout")(f"{commands.threads()}Heap\n{commands.heap_info()}")
 
     def _start_dispatcher(self, number: int) -> None:
         # A program that has used up its threads must still be able to stop, and to run its shutdown hooks.

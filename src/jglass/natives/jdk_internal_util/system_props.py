@@ -24,8 +24,7 @@ class SystemPropsNatives:
     options: Options
     jdk: Jdk
 
-    @native(RAW, "vmProperties()[Ljava/lang/String;")
-    def vm_properties(self) -> list[str | None]:
+    def of_the_vm(self) -> dict[str, str]:
         properties = {
             "java.home": str(self.jdk.home),
             "java.library.path": ":".join(filter(None, (os.environ.get("LD_LIBRARY_PATH"), _SYSTEM_LIBRARIES))),
@@ -45,7 +44,11 @@ class SystemPropsNatives:
         }
         if self.options.boot_class_path:  # The library's side of the boot loader looks for resources there.
             properties["jdk.boot.class.path.append"] = os.pathsep.join(self.options.boot_class_path)
-        return [*(text for pair in properties.items() for text in pair), None, None]
+        return properties
+
+    @native(RAW, "vmProperties()[Ljava/lang/String;")
+    def vm_properties(self) -> list[str | None]:
+        return [*(text for pair in self.of_the_vm().items() for text in pair), None, None]
 
     @native(RAW, "platformProperties()[Ljava/lang/String;")
     def platform_properties(self) -> list[str | None]:

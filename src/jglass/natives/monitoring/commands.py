@@ -1,6 +1,7 @@
 """The diagnostic commands of `jcmd` and of the `DiagnosticCommand` bean."""
 
 import os
+import re
 import shlex
 import time
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from jglass.natives.monitoring.flags import Flags
 from jglass.natives.monitoring.thread_dump import ThreadDump, module_of
 from jglass.natives.registry import Natives
 from jglass.options import Options
+from jglass.threads.lifecycle import Threads
+from jglass.threads.scheduler import Scheduler
 
 F = TypeVar("F", bound=Callable[..., str])
 
@@ -57,14 +60,19 @@ class Commands:
     figures: Figures
     flags: Flags
     thread_dump: ThreadDump
+    java_threads: Threads
+    scheduler: Scheduler
     natives: Natives
     """For the dumper, which loads its kernels when it is made."""
 
     def execute(self, line: str) -> str:
         try:
-            name, *words = shlex.split(line) or ["help"]
+            words = shlex.split(line)
         except ValueError:
             raise _refusal("Format error in diagnostic command arguments") from None
+        return self.execute_words(*words)
+
+    def execute_words(self, name: str = "help", *words: str) -> str:
         if name not in COMMANDS:
             raise _refusal("Unknown diagnostic command")
         command, arguments = COMMANDS[name], list[str]()
@@ -76,10 +84,17 @@ class Commands:
                     raise _refusal(f"Unknown argument '{switch}' in diagnostic command.")
                 arguments.append(word)
             elif keyword := command.switches[switch]:
-                keywords[keyword] = _boolean(value or "true")
+                is_boolean = command.run.__annotations__[keyword] is bool
+                keywords[keyword] = _boolean(value or "true") if is_boolean else value
         if missing := [name for name in command.arguments[len(arguments) :] if name[0] != "["]:
             raise _refusal(f"The argument '{missing[0]}' is mandatory.")
         return command.run(self, *arguments, **keywords)
+
+    def _attached_java(self) -> Java:
+        """A tool's request has a `Thread` only if it runs Java, so the others work when the heap is full."""
+        if not self.scheduler.current.object.reference:
+            self.java_threads.attach("Attach Listener", self.java_threads.system_group, daemon=True)
+        return self.java
 
     @_command("help", "Lists the commands, or describes one.", "Low", "[command]")
     def help(self, name: str | None = None) -> str:
@@ -123,7 +138,7 @@ class Commands:
 
     @_command("VM.system_properties", "Prints the system properties.", "Low")
     def system_properties(self) -> str:
-        data = self.java.call_static("jdk/internal/vm/VMSupport", "serializePropertiesToByteArray()[B")
+        data = self._attached_java().call_static("jdk/internal/vm/VMSupport", "serializePropertiesToByteArray()[B")
         return str(data.bytes(), "latin-1")
 
     @_command("Thread.print", "Prints every thread's stack, and any deadlock.", "Medium", l="locks", e=None)
@@ -137,14 +152,12 @@ class Commands:
 
     @_command("GC.run_finalization", "Calls System.runFinalization().", "Medium")
     def finalize(self) -> str:
-        self.java.call_static("java/lang/System", "runFinalization()V")
+        self._attached_java().call_static("java/lang/System", "runFinalization()V")
         return ""
 
     @_command("GC.heap_info", "Prints the size and use of each space.", "Low")
     def heap_info(self) -> str:
-        pool = self.figures.method_area_pool
-        area = gc_log.MethodArea(pool, lambda: self.figures.usage(pool)[1:3])
-        return gc_log.heap_summary(self.collector.heap, area) + "\n"
+        return gc_log.heap_summary(self.collector.heap, self.figures.method_area) + "\n"
 
     @_command("GC.class_histogram", "Counts the live objects by class, or all.", "High", all="every", parallel=None)
     def histogram(self, every: bool = False) -> str:
@@ -160,12 +173,21 @@ class Commands:
         return "\n".join([*lines, f"Total {objects:13} {size:14}", ""])
 
     @_command(
-        "GC.heap_dump", "Writes the live objects, or all, to a file.", "High", "filename", all="every", parallel=None
+        "GC.heap_dump",
+        "Writes the live objects, or all, to a file.",
+        "High",
+        "filename",
+        all="every",
+        gz="level",
+        overwrite="replace",
+        parallel=None,
     )
-    def heap_dump(self, path: str, every: bool = False) -> str:
+    def heap_dump(self, path: str, every: bool = False, level: str | None = None, replace: bool = False) -> str:
+        if level is not None and not re.fullmatch("[1-9]", level):
+            raise _refusal(f"Compression level out of range (1-9): {level}")
         started = time.perf_counter()
         try:
-            size = self.natives.part(HeapDumper).dump(path, collect=not every)
+            size = self.natives.part(HeapDumper).dump(path, not every, gzip_level=int(level or 0), replace=replace)
         except OSError as error:
             return f"Dumping heap to {path} ...\nUnable to create {path}: {error.strerror}\n"
         took = f"{size} bytes in {time.perf_counter() - started:.3f} secs"

@@ -60,7 +60,6 @@ class Figures:
     log: Log
     options: Options
     _peaks: dict[str, Usage] = field(init=False, default_factory=dict)
-    _classes: tuple[object, ClassFigures] | None = field(init=False, default=None)
 
     @property
     def method_area_pool(self) -> str:
@@ -160,13 +159,7 @@ class Figures:
     @property
     def classes(self) -> ClassFigures:
         area = self.method_area
-        present = area.classes
-        version = len(present), area.unloaded_count, area.used
-        if self._classes is None or self._classes[0] != version:
-            records = sum(klass.footprint.klass for klass in present)
-            loaded = sum(klass.has_file for klass in present) + area.unloaded_count
-            self._classes = version, ClassFigures(loaded, area.unloaded_count, records)
-        return self._classes[1]
+        return ClassFigures(area.loaded_count, area.unloaded_count, area.record_bytes)
 
     @property
     def compiler_seconds(self) -> float:

@@ -82,6 +82,14 @@ class VmManagementNatives:
     def class_bytes(self) -> int:
         return self.method_area.used
 
+    @native(MANAGEMENT, "getUnloadedClassSize()J")
+    def unloaded_bytes(self) -> int:
+        return self.method_area.unloaded_bytes
+
+    @native(MANAGEMENT, "getClassLoadingTime()J")
+    def loading_millis(self) -> int:
+        return int(1000 * self.method_area.loading_seconds)
+
     @native(MANAGEMENT, "getSafepointCount()J")
     def pauses(self) -> int:
         return self.collector.totals.counts.total()
@@ -101,7 +109,7 @@ class VmManagementNatives:
         """Green threads stop at once, and the VM has no threads of its own."""
         return 0
 
-    @native(MANAGEMENT, "getUnloadedClassSize()J", "getMethodDataSize()J", "getClassLoadingTime()J")
+    @native(MANAGEMENT, "getMethodDataSize()J")
     @native(MANAGEMENT, "getClassInitializationTime()J", "getClassVerificationTime()J")
     def not_measured(self) -> int:
         return UNDEFINED

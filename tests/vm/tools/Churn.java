@@ -1,0 +1,5 @@
+public class Churn {
+    public static void main(String[] args) {
+        Subject.churn();
+    }
+}
