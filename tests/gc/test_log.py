@@ -56,8 +56,8 @@ def test_xlog_gc_with_a_wildcard(world):
     lines = unified(world, wildcard=True)
     for expected in (
         "[gc,init] Heap Max Capacity: 20M",
-        "[gc,heap ] GC(0) DefNew: 5120K(6144K)->0K(6144K) Eden: 5120K(5504K)->0K(5504K) From: 0K(640K)->0K(640K)",
-        "[gc,heap ] GC(0) Tenured: 0K(13696K)->3072K(13696K)",
+        "[gc,heap     ] GC(0) DefNew: 5120K(6144K)->0K(6144K) Eden: 5120K(5504K)->0K(5504K) From: 0K(640K)->0K(640K)",
+        "[gc,heap     ] GC(0) Tenured: 0K(13696K)->3072K(13696K)",
         "[gc,metaspace] GC(0) Metaspace: 126K(320K)->126K(320K) NonClass: 123K(317K)->123K(317K) Class: 3K(3K)->3K(3K)",
         "[gc,phases      ] GC(1) Phase 4: Move objects Tms",
         "[gc,cpu         ] GC(1) User=Ts Sys=Ts Real=Ts",

@@ -20,7 +20,7 @@ from tests import dependencies, harness
 PROGRAMS = Path(__file__).with_name("tools")
 HEAP = ["-Xms20m", "-Xmx20m"]
 NOBODY = 65534
-ONLY_HOTSPOT_HAS = "CDS archive|Compressed class space|Narrow klass"
+ONLY_HOTSPOT_HAS = "CDS archive|Narrow klass"
 
 
 class Subject:

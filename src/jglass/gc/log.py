@@ -53,6 +53,10 @@ class UnifiedGcLog:
         log.write("gc", "Using Serial")
         if log.wants("gc,init"):
             log.write("gc,init", f"Version: {version} (jglass)\n{_machine_and_sizes(collector.heap)}")
+        if _has_class_space(method_area):
+            start, end = method_area.arena.start, method_area.arena.end
+            place = f"{start:#018x}-{end:#018x}, reserved size: {end - start}"
+            log.write("gc,metaspace", f"Compressed class space mapped at: {place}")
         self._subscribe()
         log.on_change.append(self._subscribe)
 
