@@ -1,20 +1,32 @@
 """A seeded generator of random Java programs, each of which ends and prints checksums of all that it computed.
 
-`python -m tests.random_programs FIRST_SEED COUNT` compares that many with HotSpot, in every mode.
+`python -m tests.random_programs FIRST_SEED COUNT [MODE ...]` compares that many with HotSpot, by default in every mode.
 """
 
 import random
-import subprocess
+import re
+import shutil
 import sys
 import tempfile
+from itertools import zip_longest
 from pathlib import Path
 
 from tests import harness
 
 TYPES = ("int", "long", "float", "double", "byte", "short", "char")
-METHODS = 6
 PHASES = 4
-ROUNDS = 1500
+ROUNDS = 400
+_COMPILED = ["-Xbatch", "-XX:CompileThreshold=50"]
+MODES = {
+    "interpreted": harness.MODES["interpreted"],
+    "compiled": _COMPILED,
+    # So young a profile makes nearly every guess wrong, which forces side exits.
+    "stressed": ["-Xbatch", "-XX:CompileThreshold=20", "--gc-every", "197"],
+    "through-handles": [*_COMPILED, "--object-access", "handle", "--gc-every", "997"],
+}
+
+_BATCH_SIZE = 100
+_BATCH = "// flags: -Xmx32m\npublic class Batch {{ public static void main(String[] args) {{ {calls} }} }}"
 
 _EDGES = {
     "int": ["0", "1", "-1", "31", "32", "255", "65536", "Integer.MIN_VALUE", "Integer.MAX_VALUE"],
@@ -68,13 +80,17 @@ public class {name} {{
     static void mix(double value) {{ mix(Double.doubleToLongBits(value)); }}
 
 {methods}
+    static void report() {{
+        {summary}
+        System.out.println("phase ".concat(Long.toHexString(sum)));
+    }}
+
     public static void main(String[] args) {{
         for (phase = 0; phase < {phases}; phase++) {{
             for (int round = 0; round < {rounds}; round++) {{
                 {calls}
             }}
-            {summary}
-            System.out.println("phase " + phase + " checksum " + Long.toHexString(sum));
+            report();
         }}
     }}
 }}
@@ -221,8 +237,8 @@ class _Generator:
     def method(self, number):
         self.callable, self.in_method = number, True
         declared = " ".join(f"{kind} {kind}Local = ({kind}) (seed + n);" for kind in TYPES)
-        body = "\n".join(self.statement(3) for _ in range(3))
-        results = " ".join(f"mix({kind}Local);" for kind in TYPES)
+        body = "\n".join(self.statement(depth) for depth in self.pick((1, 1), (2,), (2,), (2, 0), (3,)))
+        results = "mix(longLocal + intLocal + byteLocal + shortLocal + charLocal); mix(floatLocal); mix(doubleLocal);"
         return (
             f"static long method{number}(int n, long seed, Cell cell) {{\n{declared}\n{body}\n"
             f"{results} return longLocal + cell.intField;\n}}\n"
@@ -236,7 +252,9 @@ class _Generator:
 
 
 def generate(seed):
+    """Small, since compiling is nearly all that a program costs."""
     generator = _Generator(seed)
+    methods = range(generator.pick(1, 1, 1, 2))
     call = (
         "try {{ mix(method{}(round, sum >> (round & 63), new Cell(round, kept))); }}"
         " catch (Failure e) {{ mix(e.code); }} catch (RuntimeException e) {{ mix(e.getClass().getName().length()); }}"
@@ -249,36 +267,45 @@ def generate(seed):
         ),
         fields=" ".join(f"{kind} {kind}Field;" for kind in TYPES),
         steps="\n    ".join(map(generator.step, range(3))),
-        methods="\n".join(map(generator.method, range(METHODS))),
-        calls="\n".join(map(call.format, range(METHODS))),
-        summary=" ".join(f"mix({kind}Static); for ({kind} each : {kind}Array) mix(each);" for kind in TYPES),
+        methods="\n".join(map(generator.method, methods)),
+        calls="\n".join(map(call.format, methods)),
+        summary=" ".join(f"mix({kind}Static); mix(java.util.Arrays.hashCode({kind}Array));" for kind in TYPES),
         phases=PHASES,
         rounds=ROUNDS,
     )
 
 
-def write(seed, folder):
-    program = folder / f"Random{seed}.java"
-    program.write_text(generate(seed))
-    return program
+def differences(seeds, folder, modes):
+    """Runs these programs in one VM for each mode, which saves starting it, and describes what went wrong."""
+    for seed in seeds:
+        (folder / f"Random{seed}.java").write_text(generate(seed))
+    calls = " ".join(f'System.out.println("phase of seed {seed}"); Random{seed}.main(args);' for seed in seeds)
+    (batch := folder / "Batch.java").write_text(_BATCH.format(calls=calls))
+    wanted = harness.expected(batch).stdout.splitlines()
+    assert len(wanted) == len(seeds) * (PHASES + 1)
+    for mode in modes:
+        command = harness.jglass_command("-XX:+PrintCompilation", *MODES[mode], *harness.launch_arguments(batch))
+        outcome = harness.run_command(command, time_limit=harness.TIME_LIMIT * len(seeds))
+        actual = [line for line in outcome.stdout.splitlines() if line.startswith("phase")]
+        if actual != wanted or outcome.status:
+            line = next((n for n, lines in enumerate(zip_longest(actual, wanted)) if len(set(lines)) > 1), 0)
+            seed = seeds[min(line // (PHASES + 1), len(seeds) - 1)]
+            yield f"{folder}/Random{seed}.java differs when {mode}, with exit status {outcome.status}\n{outcome.stderr}"
+        if fault := re.search(r".*(COMPILER FAULT|process ended)(?s:.{0,4000})", outcome.stdout):
+            yield f"{folder}, when {mode}: {fault[0]}"
 
 
-def main(first_seed, count):
-    folder = Path(tempfile.mkdtemp(prefix="jglass-random-"))
-    failures = 0
-    for start in range(first_seed, first_seed + count, 50):
-        batch = folder / str(start)
-        batch.mkdir()
-        for program in [write(seed, batch) for seed in range(start, min(start + 50, first_seed + count))]:
-            for flags in (*harness.MODES.values(), harness.MODES["compiled"] + harness.MODES["stressed"]):
-                try:
-                    harness.assert_agrees(program, *flags)
-                except (AssertionError, subprocess.TimeoutExpired) as difference:
-                    failures += 1
-                    print(program, *flags, f"\n{difference}", flush=True)
-    print(f"{count} programs in {folder}, {failures} runs differed")
+def main(first_seed, count, modes):
+    failures, seeds = 0, range(first_seed, first_seed + count)
+    for start in range(0, count, _BATCH_SIZE):
+        folder = Path(tempfile.mkdtemp(prefix="jglass-random-"))
+        found = list(differences(seeds[start : start + _BATCH_SIZE], folder, modes))
+        failures += len(found)
+        print(*found, f"{min(start + _BATCH_SIZE, count)} programs, {failures} failures", sep="\n", flush=True)
+        if not found:
+            shutil.rmtree(folder)
     return bool(failures)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:] or MODES))

@@ -1,4 +1,4 @@
-// flags: -Xmx32m -Xss512k
+// flags: -Xmx32m -Xss512k -XX:MaxJavaStackTraceDepth=100
 import java.lang.invoke.*;
 import java.lang.ref.*;
 import java.util.*;

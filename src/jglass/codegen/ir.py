@@ -1,4 +1,7 @@
-"""Writes LLVM IR as text, one function at a time. Addresses are integers, and 32-bit ones are unsigned."""
+"""Writes LLVM IR as text, one function at a time. Addresses are integers, and 32-bit ones are unsigned.
+
+It folds constants and negations as it goes, because LLVM does not when it compiles quickly.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from jglass.codegen.values import BOOL, BYTE, FLOAT, INT, LONG, Kind, Value
+from jglass.codegen.values import BOOL, BYTE, FLOAT, IDENTITIES, INT, LONG, Kind, Value, evaluate, extend
 
 _INTEGER_OPERATORS = {"div": "sdiv", "rem": "srem"}
 _INTEGER_RELATIONS = {"lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge", "below": "ult"}
@@ -78,6 +81,19 @@ class Variable(Value):
         self.code.emit(f"store {typed(self.like(value))}, ptr {self.place}")
 
 
+class Negation(Value):
+    """A condition that is computed only if something other than a branch uses it."""
+
+    __slots__ = ("code", "opposite")
+
+    def __init__(self, code: Code, opposite: Value) -> None:
+        self.builder, self.code, self.kind, self.opposite = code, code, BOOL, opposite
+
+    @property
+    def text(self) -> str:
+        return text_of(self.code.compute(BOOL, f"xor {typed(self.opposite)}, 1"))
+
+
 def text_of(value: Any) -> str:
     return value.text
 
@@ -86,7 +102,7 @@ def typed(value: Value) -> str:
     return f"{value.kind.llvm} {text_of(value)}"
 
 
-def known(value: Value) -> int | float | None:
+def known(value: Value) -> Any:
     """The value of a constant."""
     return value.number if isinstance(value, Register) else None
 
@@ -151,7 +167,8 @@ class Code:
 
     def constant(self, kind: Kind, number: int | float) -> Value:
         if not kind.is_float:
-            return Register(self, kind, str(int(number)), number)
+            number = kind.wrap(int(number))
+            return Register(self, kind, str(number), number)
         exact = struct.unpack("f", struct.pack("f", number))[0] if kind is FLOAT else number
         return Register(self, kind, f"0x{struct.pack('>d', exact).hex()}", number)
 
@@ -162,6 +179,10 @@ class Code:
         """The address of a function."""
         self.module.declarations.setdefault(name, f'declare dso_local void @"{name}"()')
         return Register(self, INT, f'ptrtoint (ptr @"{name}" to i32)')
+
+    def settled(self, value: Value) -> Value:
+        """The value as it is now, whatever is assigned or stored later."""
+        return value if isinstance(value, Register | Negation) else Register(self, value.kind, text_of(value))
 
     def variable(self, initial: Value) -> Variable:
         variable = Variable(self, initial.kind, self.fresh("%m"))
@@ -177,17 +198,31 @@ class Code:
         return self.compute(LONG, f"ptrtoint ptr {place} to i64")
 
     def binary(self, operator: str, left: Value, right: Value) -> Value:
+        kind, number = left.kind, known(right)
+        if number is not None and kind.is_integer:
+            if known(left) is not None and (result := evaluate(operator, kind, known(left), number)) is not None:
+                return self.constant(kind, result)
+            if operator in IDENTITIES and kind.wrap(IDENTITIES[operator]) == number:
+                return self.settled(left)
+            if kind is BOOL and operator == "xor":
+                return left.opposite if isinstance(left, Negation) else Negation(self, self.settled(left))
         name = f"f{operator}" if left.kind.is_float else _INTEGER_OPERATORS.get(operator, operator)
         return self.compute(left.kind, f"{name} {typed(left)}, {text_of(right)}")
 
     def compare(self, relation: str, left: Value, right: Value) -> Value:
+        if relation in ("eq", "ne") and known(left) is not None and known(right) is not None:
+            return self.constant(BOOL, (known(left) == known(right)) == (relation == "eq"))
         if left.kind.is_float:
             return self.compute(BOOL, f"fcmp {_FLOAT_RELATIONS[relation]} {typed(left)}, {text_of(right)}")
         return self.compute(BOOL, f"icmp {_INTEGER_RELATIONS.get(relation, relation)} {typed(left)}, {text_of(right)}")
 
     def convert(self, how: str, value: Value, kind: Kind) -> Value:
         source, widens = value.kind, kind.bits > value.kind.bits
-        if how == "bits" or source.llvm == kind.llvm:
+        if known(value) is not None and source.is_integer and kind.is_integer:
+            return self.constant(kind, extend(how, source, known(value)))
+        if source.llvm == kind.llvm:
+            return Register(self, kind, text_of(value))
+        if how == "bits":
             name = "bitcast"
         elif source.is_float and not kind.is_float:
             return self.call(f"llvm.fptosi.sat.{kind.llvm}.f{source.bits}", kind, value)
@@ -206,11 +241,18 @@ class Code:
     # Memory.
 
     def pointer(self, base: Value | int, offset: Value | int = 0) -> Value:
-        address = typed(base.unsigned(LONG)) if isinstance(base, Value) else f"i64 {base}"
-        pointer = self.compute(POINTER, f"inttoptr {address} to ptr")
-        if isinstance(offset, Value):
-            return self.compute(POINTER, f"getelementptr i8, {typed(pointer)}, {typed(offset.unsigned(LONG))}")
-        return self.compute(POINTER, f"getelementptr i8, {typed(pointer)}, i64 {offset}") if offset else pointer
+        start, distance = (
+            part.unsigned(LONG) if isinstance(part, Value) else self.constant(LONG, part) for part in (base, offset)
+        )
+        if known(start) is None:
+            pointer = self.compute(POINTER, f"inttoptr {typed(start)} to ptr")
+        elif known(distance) is None:
+            pointer = Register(self, POINTER, f"inttoptr ({typed(start)} to ptr)")
+        else:
+            return Register(self, POINTER, f"inttoptr ({typed(start + distance)} to ptr)")
+        if known(distance) == 0:
+            return pointer
+        return self.compute(POINTER, f"getelementptr i8, {typed(pointer)}, {typed(distance)}")
 
     def load(self, kind: Kind, base: Value | int, offset: Value | int = 0, alias: str | None = None) -> Value:
         return self.compute(kind, f"load {kind.llvm}, {typed(self.pointer(base, offset))}{self._access(alias)}")
@@ -231,6 +273,10 @@ class Code:
         pointers = self.pointer(target), self.pointer(source)
         self.call("llvm.memmove.p0.p0.i64", None, *pointers, size, self.constant(BOOL, 0))
         self._classify(alias)
+
+    def prefetch_for_writing(self, base: Value, offset: int) -> None:
+        writing, stays_cached, is_data = (self.constant(INT, number) for number in (1, 3, 1))
+        self.call("llvm.prefetch.p0", None, self.pointer(base, offset), writing, stays_cached, is_data)
 
     def _classify(self, alias: str | None) -> None:
         if alias:
@@ -282,6 +328,8 @@ class Code:
             self.terminate(f"br label %{label}")
 
     def branch(self, condition: Value, if_true: str, if_false: str, weights: tuple[int, int] | None = None) -> None:
+        if isinstance(condition, Negation):
+            condition, if_true, if_false, weights = condition.opposite, if_false, if_true, weights and weights[::-1]
         profile = ""
         if weights:
             profile = ", !prof " + self.module.metadata(f'!{{!"branch_weights", i32 {weights[0]}, i32 {weights[1]}}}')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import add, and_, mul, or_, sub, xor
 from typing import Any, NamedTuple, Protocol
 
 
@@ -14,6 +15,15 @@ class Kind(NamedTuple):
     def is_float(self) -> bool:
         return self.llvm in ("float", "double")
 
+    @property
+    def is_integer(self) -> bool:
+        return self.llvm[0] == "i"
+
+    def wrap(self, number: int) -> int:
+        """The number as an integer of this kind holds it: signed, unless it is one bit."""
+        half = 1 << self.bits - 1
+        return number & 1 if half == 1 else (number + half) % (2 * half) - half
+
 
 BOOL = Kind("bool", "i1", 1)
 BYTE = Kind("byte", "i8", 8)
@@ -24,6 +34,30 @@ DOUBLE_WORD = Kind("double word", "i128", 128)
 FLOAT = Kind("float", "float", 32)
 DOUBLE = Kind("double", "double", 64)
 REF = Kind("reference", "i32", 32)
+
+
+_OPERATORS = {"add": add, "sub": sub, "mul": mul, "and": and_, "or": or_, "xor": xor}
+IDENTITIES = {"mul": 1, "div": 1, "and": -1, **dict.fromkeys(("add", "sub", "or", "xor", "shl", "ashr", "lshr"), 0)}
+"""The right operand with which an operator leaves an integer as it is."""
+
+
+def evaluate(name: str, kind: Kind, a: int, b: int) -> int | None:
+    """An operator of `Builder.binary` on two integer constants, or None where it is not defined."""
+    if name in _OPERATORS:
+        return _OPERATORS[name](a, b)
+    if name in ("div", "rem"):
+        quotient = b and abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
+        return None if not b else quotient if name == "div" else a - quotient * b
+    if not 0 <= b < kind.bits:
+        return None
+    return a << b if name == "shl" else (a if name == "ashr" else a % (1 << kind.bits)) >> b
+
+
+def extend(how: str, source: Kind, number: int) -> int:
+    """An integer constant as `Builder.convert` reads it."""
+    if how != "signed":
+        return number % (1 << source.bits)
+    return -number if source is BOOL else number
 
 
 class Builder(Protocol):

@@ -19,12 +19,8 @@ SITE = 2
 
 TAKEN, NOT_TAKEN = 2, 3
 
-FIRST_CLASS, SECOND_CLASS, CLASS_CHANGES = 3, 4, 5
-"""The receivers, or the objects of a type check: the last two classes seen, the later first.
-
-The count grows by 1 when they change places, and by `NEW_CLASS` when a third pushes one out.
-"""
-NEW_CLASS = 1 << 16
+FIRST_CLASS, SECOND_CLASS, CLASS_COUNTS = 3, 4, 5
+"""The receivers, or the objects of a type check: the last two classes seen, the later first. See `profiles`."""
 
 RECEIVER_INTERFACE = 3
 """What the receiver of a direct call must implement, since the verifier lets any object pass for an interface."""

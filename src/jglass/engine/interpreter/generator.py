@@ -13,6 +13,7 @@ from jglass.engine.interpreter.handlers import Handler, InterpreterFrame
 from jglass.engine.interpreter.support import SUPPORT
 from jglass.engine.intrinsics import intrinsic_table
 from jglass.engine.intrinsics.linkers import LINKERS
+from jglass.engine.operations import SUBROUTINES
 from jglass.engine.operations.allocation import define_nested_arrays
 from jglass.engine.operations.routines import define_routines
 
@@ -46,4 +47,6 @@ def generate(through_handles: bool) -> Module:
     }
     for name, define_entry in slot_entries.items():
         define_entry(entries.Entry(module, name, through_handles))
+    for define_subroutine in SUBROUTINES:
+        define_subroutine(module, through_handles)
     return module

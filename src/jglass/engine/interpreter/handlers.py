@@ -12,6 +12,7 @@ from jglass.engine.frame import Frame
 from jglass.engine.interpreter.routine import SIGNATURE, Routine, from_slots, slots_taken, to_slots
 from jglass.engine.operations import JAVA_CONVENTION, from_word, to_word
 from jglass.engine.operations.objects import class_of
+from jglass.engine.operations.profiles import record_class
 
 
 class Handler(Routine):
@@ -119,17 +120,7 @@ class InterpreterFrame(Frame):
 
     def observe_class(self, reference: Value) -> None:
         with self.code.when(reference.differs(0), likely=True):
-            self._record_class(class_of(reference))
-
-    def _record_class(self, klass: Value) -> None:
-        code = self.code
-        last = code.word(cells.FIRST_CLASS)
-        with code.when(last.differs(klass), likely=False):
-            before, changes = code.word(cells.SECOND_CLASS), code.word(cells.CLASS_CHANGES)
-            change = (before.equals(klass) | before.equals(0)).select(klass.like(1), cells.NEW_CLASS)
-            code.set_word(cells.CLASS_CHANGES, (changes < 0).select(changes, changes + change))
-            code.set_word(cells.SECOND_CLASS, last)
-            code.set_word(cells.FIRST_CLASS, klass)
+            record_class(self.code, self.code.pc, class_of(reference))
 
     def branch(self, condition: Value) -> None:
         code = self.code
@@ -183,7 +174,7 @@ class InterpreterFrame(Frame):
     def invoke_selected(self, receiver: Value, select: Callable[[Value], Value], result: Kind | None) -> None:
         klass = class_of(receiver)
         method = select(klass)
-        self._record_class(klass)
+        record_class(self.code, self.code.pc, klass)
         self.invoke(method, result)
 
     def locked_object(self) -> Value:

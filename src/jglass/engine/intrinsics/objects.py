@@ -6,7 +6,7 @@ from jglass.codegen.values import BOOL, INT, LONG, REF, Value
 from jglass.engine.bytecodes.objects import allocate_array, allocate_instance
 from jglass.engine.frame import Call
 from jglass.engine.intrinsics import intrinsic
-from jglass.engine.operations import Effect, JavaCode, operation
+from jglass.engine.operations import Effect, JavaCode, operation, out_of_line
 from jglass.engine.operations.allocation import array_size, new_array, new_instance
 from jglass.engine.operations.objects import (
     address_of,
@@ -32,8 +32,7 @@ def is_array(klass: Value) -> Value:
 
 
 def dirty_cards(code: JavaCode, start: Value, size: Value) -> None:
-    with code.each(card_of(start), card_of(start + size - 1) + 1) as card:
-        code.fill(card + layout.CARD_TABLE, 1, card.like(1))
+    code.fill(card_of(start) + layout.CARD_TABLE, 1, card_of(start + size - 1) + 1 - card_of(start), "card")
 
 
 @operation(Effect.WRITES)
@@ -111,8 +110,17 @@ def elements_fit(
 ) -> Value:
     """Whether this range of an array may be stored into an array of the target class."""
     fit = code.variable(source_class.equals(target_class))
-    with code.when(~fit), code.block() as decided:
-        fit.set(is_subtype(source_class, target_class))
+    with code.when(~fit):
+        fit.set(other_elements_fit(code, source_class, target_class, source, start, count))
+    return fit.get()
+
+
+@out_of_line(BOOL, INT, INT, REF, INT, INT)
+def other_elements_fit(
+    code: JavaCode, source_class: Value, target_class: Value, source: Value, start: Value, count: Value
+) -> Value:
+    fit = code.variable(is_subtype(source_class, target_class))
+    with code.block() as decided:
         shapes = [
             code.view(ClassRecord, klass).shape.equals(layout.SHAPE_REFERENCE_ARRAY)
             for klass in (source_class, target_class)

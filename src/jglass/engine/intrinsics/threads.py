@@ -45,3 +45,9 @@ def notify(call: Call, this: Value) -> None:
 @intrinsic("java/lang/Thread", "holdsLock(Ljava/lang/Object;)Z", static=True)
 def holds_lock(call: Call, value: Value) -> Value:
     return is_held(call.not_null(value)).unsigned(INT)
+
+
+@intrinsic("jdk/internal/misc/VM", "getNanoTimeAdjustment(J)J", static=True)
+def nanos_since(call: Call, seconds: Value) -> Value:
+    call.assume(seconds.below(1 << 32))
+    return now(time.CLOCK_REALTIME, 1, call) - seconds * 1_000_000_000

@@ -35,7 +35,8 @@ class Compiled:
     classes: set[Class]
     """Those it mentions that could be unloaded."""
     is_retired: bool = False
-    side_exits: int = 0
+    recent_exits: float = 0
+    last_exit: float = 0
     reported_exits: set[int] = field(default_factory=set)
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
@@ -11,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from jglass.areas import layout
 from jglass.areas.classes import Class, Method, methods_by_address
-from jglass.areas.layout import CELL_SIZE, FrameRecord
+from jglass.areas.layout import CELL_SIZE, FrameRecord, SafepointRecord
 from jglass.areas.state import running, state
 from jglass.codegen.memory import u32
+from jglass.engine.jit.hot_queue import HotQueue, Job
 from jglass.engine.jit.messages import METHOD_ENTRY, Guess, Refusal, Request, Unit
 from jglass.options import Options
 
@@ -21,35 +21,31 @@ if TYPE_CHECKING:
     from jglass.engine.jit.backend import Backend
     from jglass.engine.jit.code_cache import Compiled
 
-Key = tuple[int, int]
-"""A method, and `METHOD_ENTRY` or the bytecode index of a loop."""
-
 NEVER = (1 << 31) - 1
-_THRESHOLD = 5000
-"""Calls and loop turns before a method is queued."""
-_LONGEST_COUNTDOWN = 40_000
-_QUICK_THRESHOLD = 400_000
-"""The same for quick code, which is then queued to be optimised."""
-_GAIN_OVER_QUICK = 0.03
-"""What that gains for the compiler's time, beside compiling a method that is still interpreted."""
+INTERPRETED, QUICK, OPTIMIZED = range(3)
+
+_THRESHOLD = 3000
+"""Calls and loop turns before a method is queued. The next four are multiples of it."""
+_QUICK_THRESHOLD = 5
+_LONGEST_COUNTDOWNS = {INTERPRETED: 8, QUICK: 40}
 _LONG_CALL = 30
-"""A method with more loop turns than this for each call is optimised at once."""
-_WORTH_A_PROCESS = 300_000
+"""A call that has run for this long gets optimised code for the loop that it is in."""
+_WORTH_A_PROCESS = 100
 """A program that has interpreted less than this in its hot methods does not start the compiler."""
-_COOLING_SECONDS = 0.5
+_GAIN_OVER_QUICK = 0.04
+"""What optimising gains for the compiler's time, beside compiling quickly what is still interpreted."""
 _EXIT_COST = 3000
 """A side exit takes about as long as this many calls or loop turns do in the interpreter."""
-_EXITS_BEFORE_RETIRING = 200
-_COMPILATIONS_BEFORE_CAUTION = 6
-_MOST_COMPILATIONS = 40
+_TOO_MANY_EXITS = 20
+_BEARABLE_EXITS_PER_SECOND = 300
+_MOST_ATTEMPTS = 40
 
 
 @dataclass(slots=True)
 class _History:
-    calls: int = 0
-    countdown: int = 0
-    deserves_the_best: bool = False
-    """Otherwise it is compiled quickly first."""
+    countdown: int
+    calls: int = 1
+    since_last_call: int = 0
 
 
 class Compiler:
@@ -59,20 +55,18 @@ class Compiler:
         self._connect, self._give_way = connect, give_way
         self._in_background = options.background_compilation
         self.threshold = NEVER if options.interpret_only else options.compile_threshold or _THRESHOLD
-        self._quick_threshold = 4 * options.compile_threshold if options.compile_threshold else _QUICK_THRESHOLD
-        self._cold_start: float = 0 if options.compile_threshold else _WORTH_A_PROCESS
+        self._cold_start: float = 0 if options.compile_threshold else _WORTH_A_PROCESS * _THRESHOLD
         self.enabled = False
         """What runs while the library boots says nothing about the program."""
         self.backend: Backend | None = None
         self.counters: Counter[str] = Counter()
         self._histories: dict[int, _History] = {}
-        self._heat: dict[Key, float] = {}
-        """The queue. Each is the logarithm of a count in which recent events weigh more."""
-        self._unavailable: set[Key] = set()
+        self._queue = HotQueue()
+        self._unavailable: set[Job] = set()
         """Being compiled, or refused."""
-        self._compilations: Counter[Key] = Counter()
+        self._attempts: Counter[Job] = Counter()
         self._wrong_guesses: dict[Guess, None] = {}
-        self._finished: deque[tuple[Key, int, Unit | Refusal]] = deque()
+        self._finished: deque[tuple[Job, int, Unit | Refusal]] = deque()
         self._unloadings = 0
         self._wake: Callable[[], None] = lambda: None
 
@@ -84,20 +78,26 @@ class Compiler:
         method = methods_by_address[frame.descriptor]
         bci = (frame.pc - method.record.code) // CELL_SIZE
         if method.record.countdown < 0:
-            self._count(method, bci)
+            self._count(method, bci, INTERPRETED)
         self._poll()
         compiled = self.backend and self.backend.entries.get((method.address, bci))
         return compiled.entry if compiled else 0
 
-    def poll_compiled(self) -> None:
-        """At a method's entry the top frame is the interpreter's, and in a loop it is the unit's."""
+    def poll_compiled(self) -> bool:
+        """Tells a loop of quick code whether to leave for the interpreter, which then enters the optimised loop."""
         assert self.backend and self.backend.cache
         descriptor = u32[running.frame >> 2]
-        unit = self.backend.cache.unit_at(descriptor)
-        method = unit.method if unit else methods_by_address[descriptor]
-        if method.record.countdown < 0:
-            self._count_compiled(method)
+        if unit := self.backend.cache.unit_at(descriptor):
+            method, bci = unit.method, u32[(SafepointRecord.from_address(descriptor).scopes >> 2) + 1]
+        else:
+            method, bci = methods_by_address[descriptor], METHOD_ENTRY
+        is_quick = unit is None or unit.unit.is_quick
+        if is_quick and method.record.countdown < 0:
+            self._count(method, bci, QUICK)
         self._poll()
+        if leaves := bool(unit) and is_quick and self._tier(method.address, bci) == OPTIMIZED:
+            self._count_down(method, 0)
+        return leaves
 
     def _poll(self) -> None:
         self._install_finished()
@@ -105,42 +105,40 @@ class Compiler:
             state.poll_margin = layout.STACK_MARGIN
             self._give_way()
 
-    def _history(self, method: Method) -> _History:
-        return self._histories.setdefault(method.address, _History(1, self.threshold))
+    def _tier(self, method: int, bci: int) -> int:
+        compiled = self.backend and self.backend.entries.get((method, bci))
+        return (QUICK if compiled.unit.is_quick else OPTIMIZED) if compiled else INTERPRETED
 
-    def _count(self, method: Method, bci: int) -> None:
-        record, entry = method.record, (method.address, METHOD_ENTRY)
-        if self.threshold == NEVER or record.flags & layout.METHOD_NATIVE:
+    def _count_down(self, method: Method, count: int) -> None:
+        count = method.record.countdown = min(count, NEVER)
+        self._histories.setdefault(method.address, _History(count)).countdown = count
+
+    def _count(self, method: Method, bci: int, tier: int) -> None:
+        """The method has used up its countdown in code of this tier."""
+        record, address, threshold = method.record, method.address, self.threshold
+        if threshold == NEVER or record.flags & (layout.METHOD_NATIVE | layout.METHOD_STAYS_INTERPRETED):
             record.countdown = NEVER
             return
-        history = self._history(method)
-        spent, calls = history.countdown, (record.calls - history.calls) & 0xFFFFFFFF
-        entries = self.backend.entries if self.backend else {}
-        is_entered_here = (method.address, bci) in entries
-        history.calls = record.calls
-        history.countdown = record.countdown = (
-            self.threshold if is_entered_here else min(2 * spent, max(_LONGEST_COUNTDOWN, spent))
-        )
-        if calls and entry not in entries and record.slot_entry == record.plain_entry:
-            history.deserves_the_best |= spent > _LONG_CALL * calls
-            self._warm(entry, spent)
-        elif not is_entered_here and (bci or not calls):
-            self._warm((method.address, bci), spent)
+        history = self._histories.setdefault(address, _History(threshold))
+        spent, was_called = history.countdown + 1, record.calls != history.calls or bci == METHOD_ENTRY
+        history.calls, history.since_last_call = record.calls, 0 if was_called else history.since_last_call + spent
+        entry_tier, loop_tier = self._tier(address, METHOD_ENTRY), self._tier(address, bci)
+        longer = min(max(2 * spent, threshold), _LONGEST_COUNTDOWNS[tier] * threshold)
+        self._count_down(method, threshold if loop_tier > tier else longer)
+        if history.since_last_call >= _LONG_CALL * threshold and loop_tier != OPTIMIZED:
+            self._warm(Job(address, bci, False), spent)
+        if tier == QUICK:
+            if entry_tier == QUICK and (was_called or record.calls > 2):
+                self._warm(Job(address, METHOD_ENTRY, False), spent)
+        elif was_called and record.slot_entry == record.plain_entry:
+            self._warm(Job(address, METHOD_ENTRY, True), spent)
+        elif (bci or not was_called) and self._tier(address, bci) == INTERPRETED:
+            self._warm(Job(address, bci, True), spent)
 
-    def _count_compiled(self, method: Method) -> None:
-        assert self.backend
-        history, key = self._history(method), (method.address, METHOD_ENTRY)
-        spent, compiled = history.countdown, self.backend.entries.get(key)
-        history.countdown = method.record.countdown = self._quick_threshold
-        if compiled and compiled.unit.is_quick and spent == self._quick_threshold:
-            history.deserves_the_best = True
-            self._warm(key, spent * _GAIN_OVER_QUICK)
-
-    def _warm(self, key: Key, amount: float) -> None:
-        if key in self._unavailable or not self.enabled:
+    def _warm(self, job: Job, amount: float) -> None:
+        if job in self._unavailable or not self.enabled:
             return
-        heat, before = math.log(amount) + time.monotonic() / _COOLING_SECONDS, self._heat.get(key, -math.inf)
-        self._heat[key] = max(heat, before) + math.log1p(math.exp(-abs(heat - before)))
+        self._queue.warm(job, amount if job.quick else amount * _GAIN_OVER_QUICK)
         self._cold_start -= amount
         if self._cold_start > 0:
             return
@@ -151,49 +149,44 @@ class Compiler:
         if self._in_background:
             self._wake()
         else:
-            self._compile(key)
+            self._compile(job)
             self._install_finished()
 
     # Compiling. In the background this runs on another OS thread, which touches only the queues.
 
     def _compile_hottest(self) -> bool:
-        key = max(self._heat, key=self._heat.get, default=None)  # type: ignore[arg-type]
-        if key:
-            self._compile(key)
-        return bool(key)
+        if job := self._queue.take_hottest():
+            self._compile(job)
+        return bool(job)
 
-    def _compile(self, key: Key) -> None:
+    def _compile(self, job: Job) -> None:
         assert self.backend
-        self._unavailable.add(key)
-        self._heat.pop(key, None)
-        unloadings, cautious = self._unloadings, self._compilations[key] >= _COMPILATIONS_BEFORE_CAUTION
-        history = self._histories.get(key[0])
-        quick = key[1] == METHOD_ENTRY and not (history and history.deserves_the_best)
-        outcome = self.backend.compile(Request(*key, quick, cautious, list(self._wrong_guesses), False), unloadings)
-        self._finished.append((key, unloadings, outcome))
+        self._unavailable.add(job)
+        unloadings, request = self._unloadings, Request(*job, self._attempts[job], list(self._wrong_guesses), False)
+        self._finished.append((job, unloadings, self.backend.compile(request, unloadings)))
 
     def _install_finished(self) -> None:
         while self._finished:
             assert self.backend
-            key, unloadings, outcome = self._finished.popleft()
-            self._unavailable.discard(key)
-            method = methods_by_address.get(key[0])
+            job, unloadings, outcome = self._finished.popleft()
+            self._unavailable.discard(job)
+            self._queue.discard(job)
+            method = methods_by_address.get(job.method)
             if not method or (unloadings != self._unloadings and (isinstance(outcome, Refusal) or outcome.classes)):
                 continue
-            self._compilations[key] += 1
-            installed = self.backend.install(method, key[1], outcome)
-            is_refused = isinstance(installed, Refusal)
-            if self._compilations[key] >= _MOST_COMPILATIONS or (
-                isinstance(installed, Refusal) and not installed.try_again
-            ):
-                self._unavailable.add(key)
-            if is_refused:
-                self.counters["refusals"] += 1
+            if job.quick and self._tier(job.method, job.bci) == OPTIMIZED:
                 continue
-            self._note_installed(installed)  # type: ignore[arg-type]
+            self._attempts[job] += 1
+            installed = self.backend.install(method, job.bci, outcome)
+            if self._attempts[job] >= _MOST_ATTEMPTS or (isinstance(installed, Refusal) and not installed.try_again):
+                self._unavailable.add(job)
+            if isinstance(installed, Refusal):
+                self.counters["refusals"] += 1
+            else:
+                self._note_installed(installed)
 
     def _note_installed(self, compiled: Compiled) -> None:
-        address, statistics = compiled.method.address, compiled.unit.statistics
+        method, statistics = compiled.method, compiled.unit.statistics
         self.counters.update(
             units=1,
             inlined_methods=statistics.inlined_methods,
@@ -201,17 +194,17 @@ class Compiler:
             eliminated_locks=statistics.eliminated_locks,
             hoisted_checks=statistics.hoisted_checks,
         )
-        self._heat.pop((address, compiled.bci), None)
-        if compiled.unit.is_quick:
-            self._history(compiled.method).countdown = compiled.method.record.countdown = self._quick_threshold
+        self._queue.discard(Job(method.address, compiled.bci, True))
         if compiled.bci != METHOD_ENTRY:
-            # The frame that asked for it is about to leave the interpreter, by whichever loop.
-            for key in [key for key in list(self._heat) if key[0] == address and key[1] != METHOD_ENTRY]:
-                self._heat.pop(key, None)
-            self._come_back_soon(compiled.method)
+            # The frame that asked for it is about to move into it, by whichever loop.
+            quick = compiled.unit.is_quick
+            self._queue.discard_all(lambda job: job[::2] == (method.address, quick) and job.bci != METHOD_ENTRY)
+            self._come_back_soon(method)
+        elif compiled.unit.is_quick:
+            self._count_down(method, _QUICK_THRESHOLD * self.threshold)
 
     def _come_back_soon(self, method: Method) -> None:
-        self._history(method).countdown = method.record.countdown = min(self.threshold, 500)
+        self._count_down(method, min(self.threshold, 500))
 
     # Side exits.
 
@@ -219,25 +212,29 @@ class Compiler:
         assert self.backend
         self.counters["side_exits"] += 1
         compiled, guess, answer = self.backend.take_side_exit()
-        compiled.side_exits += 1
-        if guess is None or compiled.is_retired:
-            return answer
-        self._wrong_guesses[guess] = None
-        key = compiled.method.address, compiled.bci
-        if self._compilations[key] >= _MOST_COMPILATIONS:
-            if compiled.side_exits >= _EXITS_BEFORE_RETIRING:
-                self.backend.retire(compiled)
-        elif not self._in_background:
-            self.backend.retire(compiled)
-            self._come_back_soon(compiled.method)
-        else:
-            # The old code stays until the new is there, unless leaving it costs more than it gains.
-            if compiled.side_exits >= _EXITS_BEFORE_RETIRING:
-                self.backend.retire(compiled)
-            if compiled.side_exits > 1:
-                self._warm(key, _EXIT_COST)
-            self._come_back_soon(compiled.method)
+        if guess:
+            self._wrong_guesses[guess] = None
+            if not compiled.is_retired:
+                self._replace(compiled)
         return answer
+
+    def _replace(self, compiled: Compiled) -> None:
+        """The old code stays until the new is there, unless leaving it costs more than it gains."""
+        assert self.backend
+        job = Job(compiled.method.address, compiled.bci, compiled.unit.is_quick)
+        now = time.monotonic() if self._in_background else 0
+        forgiven = (now - compiled.last_exit) * _BEARABLE_EXITS_PER_SECOND
+        is_first, compiled.last_exit = not compiled.recent_exits, now
+        compiled.recent_exits = max(compiled.recent_exits - forgiven, 0) + 1
+        is_last_attempt = self._attempts[job] >= _MOST_ATTEMPTS
+        if compiled.recent_exits >= _TOO_MANY_EXITS or not (self._in_background or is_last_attempt):
+            # It climbs the tiers again, so that quick code finds what else has changed at little cost.
+            self.backend.retire(compiled)
+            self._queue.discard(job._replace(quick=False))
+        elif self._in_background and not is_first:
+            self._warm(job, _EXIT_COST)
+        if compiled.is_retired or compiled.bci != METHOD_ENTRY:
+            self._come_back_soon(compiled.method)
 
     # Class events.
 
@@ -249,10 +246,10 @@ class Compiler:
         gone = {method.address for klass in classes for method in klass.methods.values()}
         for address in gone & self._histories.keys():
             del self._histories[address]
-        for key in [key for key in (*self._heat, *self._compilations) if key[0] in gone]:
-            self._heat.pop(key, None)
-            self._compilations.pop(key, None)
-            self._unavailable.discard(key)
+        self._queue.discard_all(lambda job: job.method in gone)
+        for job in [job for job in self._attempts if job.method in gone]:
+            del self._attempts[job]
+            self._unavailable.discard(job)
         self._wrong_guesses = {guess: None for guess in self._wrong_guesses if guess[0] not in gone}
         if self.backend:
             self.backend.unloaded(classes)

@@ -27,8 +27,8 @@ class Request(NamedTuple):
     bci: int
     quick: bool
     """Little inlining and no optimisation, in a fifth of the time. The code counts, as the interpreter does."""
-    cautious: bool
-    """It has been compiled too often, so branches that were never taken are compiled too."""
+    attempts: int
+    """How often it has been compiled in this way before."""
     wrong_guesses: list[Guess]
     """Those that the worker has not heard of yet."""
     classes_were_unloaded: bool

@@ -13,6 +13,7 @@ from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS, Entry, define_
 from jglass.engine.interpreter.routine import LOW_HALF, SIGNATURE
 from jglass.engine.jit.messages import ResumeRecord
 from jglass.engine.operations import JAVA_CONVENTION
+from jglass.engine.operations.profiles import record_class
 
 BUFFER_VALUES = 2048
 """How many values a side exit can leave in `exit_buffer`."""
@@ -29,6 +30,7 @@ def stubs_object(through_handles: bool) -> bytes:
         for define in (enter_compiled, poll_with_slots, side_exit, resume_frames):
             define(Entry(module, define.__name__, through_handles))
         define_register_adapter(module, "poll_on_entry", "poll_with_slots")
+        _define_note_receiver(module)
         _define_ticker(module)
         return compile_module(module.text())
 
@@ -89,6 +91,12 @@ def resume_frames(code: Entry) -> None:
     with code.when(code.thread.exception.differs(0)):
         code.tail_call("unwind", code.view(FrameRecord, frame).pc.unsigned(LONG), top, locals_, frame)
     code.dispatch(next_pc, next_top, locals_, frame)
+
+
+def _define_note_receiver(module: Module) -> None:
+    code = Code(module, "note_receiver", None, (LONG, INT))
+    record_class(code, *code.parameters)
+    code.finish()
 
 
 def _define_ticker(module: Module) -> None:

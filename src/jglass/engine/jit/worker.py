@@ -93,7 +93,7 @@ class Worker:
                 stderr=None if self._shows_errors else subprocess.DEVNULL,
                 pass_fds=[memory],
                 env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                start_new_session=True,
+                process_group=0,  # Ctrl-C is for the Java program.
             )
         finally:
             os.close(memory)

@@ -84,6 +84,34 @@ def operation(
     return lambda lower: Operation(lower, effect, result)
 
 
+class Subroutine(JavaCode):
+    """A function with C's convention, which never leaves for the runtime."""
+
+    def __init__(self, module: Module, name: str, result: Kind, parameters: Sequence[Kind], handles: bool) -> None:
+        super().__init__(module, name, parameters, handles)
+        self.result, self.convention = result, "ccc"
+
+    def leave(self, reason: Exit, *details: Value) -> Value:
+        raise AssertionError("a subroutine has no frame")
+
+
+SUBROUTINES: list[Callable[[Module, bool], None]] = []
+
+
+def out_of_line(result: Kind, *parameters: Kind) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
+    """For a search that few runs of an operation need. It is compiled once, so the JIT spends no time on it."""
+
+    def register(body: Callable[..., Value]) -> Callable[..., Value]:
+        def define(module: Module, through_handles: bool) -> None:
+            code = Subroutine(module, body.__name__, result, parameters, through_handles)
+            code.finish(body(code, *code.parameters))
+
+        SUBROUTINES.append(define)
+        return lambda code, *arguments: code.call(body.__name__, result, *arguments)
+
+    return register
+
+
 def kind_of_letter(letter: str, *_: Any) -> Kind:
     return STACK_KINDS[letter]
 

@@ -10,15 +10,15 @@ from jglass.engine.operations import JAVA_CONVENTION, Effect, JavaCode, from_wor
 from jglass.engine.operations.objects import referent_address, store_element
 
 _SMALL_OBJECT = 64
+_PREFETCH_DISTANCE = 512
 
 
 @operation(Effect.LEAVES, REF)
 def new_instance(code: JavaCode, klass: Value, size: Value, site: Value) -> Value:
     """`size` is the class's `allocation_size`."""
     fits = size.differs(layout.NEVER_INLINE)
-    bytes_needed = size.unsigned(LONG) if known(size) is None else code.constant(LONG, known(size) or 0)
     return _allocate(
-        code, klass, bytes_needed, site, size.like(0), fits, lambda: code.leave(Exit.NEW_INSTANCE, klass, site)
+        code, klass, size.unsigned(LONG), site, size.like(0), fits, lambda: code.leave(Exit.NEW_INSTANCE, klass, site)
     )
 
 
@@ -75,7 +75,7 @@ def _allocate(
     result = code.variable(code.constant(REF, 0))
     address = code.state.eden_top
     end = address + size
-    fits &= end <= code.state.eden_limit
+    fits = (end <= code.state.eden_limit) & fits
     if code.through_handles:
         handle = code.state.free_handle
         fits &= handle.differs(0)
@@ -84,6 +84,7 @@ def _allocate(
             result.set(from_word(slowly(), REF))
             code.jump(done)
         code.state.eden_top = end
+        code.prefetch_for_writing(address, _PREFETCH_DISTANCE)
         direct = address.shift_right_unsigned(layout.REFERENCE_SHIFT).unsigned(INT)
         if code.through_handles:
             record = code.view(layout.HandleRecord, referent_address(handle))

@@ -1,9 +1,9 @@
 """Thin locks. A bit of the header says that an object is locked, and its owner's list says by whom."""
 
 from jglass.areas.layout import MARK_CONTENDED, MARK_LOCKED, MARK_OFFSET, SLOT_SIZE
-from jglass.codegen.values import BOOL, INT, LONG, Value
+from jglass.codegen.values import BOOL, INT, LONG, REF, Value
 from jglass.engine.exits import Exit
-from jglass.engine.operations import Effect, JavaCode, operation
+from jglass.engine.operations import Effect, JavaCode, operation, out_of_line
 from jglass.engine.operations.objects import address_of
 
 _REENTERED = 1
@@ -12,6 +12,11 @@ _REENTERED = 1
 @operation(Effect.READS, BOOL)
 def is_held(code: JavaCode, reference: Value) -> Value:
     """Whether the running thread has locked the object."""
+    return is_among_locks(code, reference)
+
+
+@out_of_line(BOOL, REF)
+def is_among_locks(code: JavaCode, reference: Value) -> Value:
     found = code.variable(code.constant(BOOL, 0))
     with code.block() as done, code.each(code.thread.locks, code.thread.locks_top, SLOT_SIZE) as entry:
         found.set(code.load(LONG, entry, 0, "locks").equals(reference.unsigned(LONG) << 32))

@@ -2,7 +2,7 @@
 
 from jglass.areas.layout import ClassRecord, MethodRecord
 from jglass.codegen.values import BOOL, INT, Value
-from jglass.engine.operations import Effect, JavaCode, operation
+from jglass.engine.operations import Effect, JavaCode, operation, out_of_line
 from jglass.engine.operations.objects import class_of
 
 
@@ -12,17 +12,22 @@ def is_subtype(code: JavaCode, klass: Value, supertype: Value) -> Value:
     check_offset = code.view(ClassRecord, supertype).check_offset
     found = code.variable(code.load(INT, klass, check_offset).equals(supertype))
     with code.when(~found & check_offset.equals(ClassRecord.last_supertype.offset)):  # type: ignore[attr-defined]
-        record = code.view(ClassRecord, klass)
-        cursor = code.variable(record.other_supertypes)
-        with code.loop() as done:
-            candidate = code.load(INT, cursor, 0, "supertypes")
-            code.jump_if(candidate.equals(0), done)
-            with code.when(candidate.equals(supertype)):
-                record.last_supertype = supertype
-                found.set(1)
-                code.jump(done)
-            cursor.set(cursor + 4)
+        found.set(has_other_supertype(code, klass, supertype))
     return found.get()
+
+
+@out_of_line(BOOL, INT, INT)
+def has_other_supertype(code: JavaCode, klass: Value, supertype: Value) -> Value:
+    record = code.view(ClassRecord, klass)
+    cursor = code.variable(record.other_supertypes)
+    with code.loop() as done:
+        candidate = code.load(INT, cursor, 0, "supertypes")
+        code.jump_if(candidate.equals(0), done)
+        with code.when(candidate.equals(supertype)):
+            record.last_supertype = supertype
+            code.finish(code.constant(BOOL, 1))
+        cursor.set(cursor + 4)
+    return code.constant(BOOL, 0)
 
 
 @operation(Effect.PURE, BOOL)
@@ -43,14 +48,21 @@ def virtual_method(code: JavaCode, klass: Value, selector: Value) -> Value:
 def interface_method(code: JavaCode, klass: Value, method: Value) -> Value:
     """What an interface's method selects in the class, or 0 if it has not been selected yet."""
     record = code.view(ClassRecord, klass)
-    table, mask = record.interface_table, record.interface_mask
-    place = code.variable(method.shift_right_unsigned(3) & mask)
+    entry = code.variable(record.interface_table + (method.shift_right_unsigned(3) & record.interface_mask))
+    with code.when(code.load(INT, entry, 0, "interface table").differs(method), likely=False):
+        entry.set(probe_interface_table(code, klass, method, entry))
+    return code.load(INT, entry, 4, "interface table")
+
+
+@out_of_line(INT, INT, INT, INT)
+def probe_interface_table(code: JavaCode, klass: Value, method: Value, first: Value) -> Value:
+    """The method's entry, or else an empty one."""
+    record, entry = code.view(ClassRecord, klass), code.variable(first)
     with code.loop() as found:
-        key = code.load(INT, table, place, "interface table")
-        code.jump_if(key.equals(method), found, likely=True)
-        code.jump_if(key.equals(0), found)
-        place.set((place + 8) & mask)
-    return code.load(INT, table + 4, place, "interface table")
+        key = code.load(INT, entry, 0, "interface table")
+        code.jump_if(key.equals(method) | key.equals(0), found)
+        entry.set(record.interface_table + ((entry - record.interface_table + 8) & record.interface_mask))
+    return entry.get()
 
 
 @operation(Effect.READS, INT)

@@ -80,8 +80,7 @@ class GraphBuilder:
         if kind.is_float:
             formats, bits = (("f", "i"), INT) if kind is FLOAT else (("d", "q"), LONG)
             return self.constant(bits, struct.unpack(formats[1], struct.pack(formats[0], number))[0]).bits_as(kind)  # type: ignore[return-value]
-        half = 1 << kind.bits - 1
-        wrapped = int(number) & 1 if kind is BOOL else (int(number) + half) % (2 * half) - half
+        wrapped = kind.wrap(int(number))
         made = Node(self, None, kind)
         made.number = wrapped
         node = self._constants[kind.name, number] = self._constants.setdefault((kind.name, wrapped), made)

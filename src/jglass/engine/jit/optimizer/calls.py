@@ -15,7 +15,7 @@ from jglass.engine.exits import Exit
 from jglass.engine.frame import Call
 from jglass.engine.intrinsics import Intrinsic, intrinsic_table
 from jglass.engine.intrinsics.linkers import LINKERS
-from jglass.engine.jit.messages import METHOD_ENTRY
+from jglass.engine.jit.messages import METHOD_ENTRY, Guess
 from jglass.engine.jit.optimizer import nodes
 from jglass.engine.jit.optimizer.builder import DeadEnd, GraphBuilder, Path
 from jglass.engine.jit.optimizer.graph import Node, Point, RefusedError, Scope, SideExit
@@ -35,21 +35,31 @@ _LIMITS = ((4.0, 325, 2200), (0.3, 325, 700), (0.05, 70, 900), (0.005, 35, 600))
 """For a call that runs this often for each entry: the most bytes of a callee, and the most nodes of the graph."""
 _QUICK_LIMITS = ((0.3, 25, 150),)
 _MOST_NODES = 5000
-_LARGE_UNIT = 400
+_LARGE_UNIT = 280
 """A method whose own unit had more nodes is called, not inlined again."""
-_SELDOM = 0.01
-"""A share of a site's calls that may well lie in the past, so that a guard is worth a try."""
 _TOO_MANY_MISSES = 0.3
+_IN_A_LOOP = 4
+_BOLD_ATTEMPTS = 3
+_ATTEMPTS_BEFORE_CAUTION = 6
+_LONG_LOOP = 16
+_LARGE_LOOPING_UNIT = 60
 _DEEPEST = 12
 _DEEPEST_FORCED = 60
 _REACHABILITY_FENCE = "java/lang/ref/Reference.reachabilityFence(Ljava/lang/Object;)V"
 
 
 class Calls:
-    def __init__(self, builder: GraphBuilder, quick: bool, cautious: bool) -> None:
-        self.builder, self.quick, self.cautious = builder, quick, cautious
+    def __init__(self, builder: GraphBuilder, quick: bool, attempts: int) -> None:
+        self.builder, self.quick = builder, quick
+        self.cautious = attempts >= _ATTEMPTS_BEFORE_CAUTION
+        """Branches that were never taken are compiled too."""
+        self._is_bold = not quick and attempts < _BOLD_ATTEMPTS
         self._limits = _QUICK_LIMITS if quick else _LIMITS
         self.inlined_methods = self.bytecode_size = 0
+
+    def dares(self, guess: Guess) -> bool:
+        """A guess with little evidence is worth another compilation only in a loop."""
+        return self._is_bold and self.builder.path.block.frequency >= _IN_A_LOOP and not self.builder.is_wrong(guess)
 
     # The root.
 
@@ -128,13 +138,15 @@ class Calls:
         targets = {c: select(builder.constant_class(c)) for c in seen if needed <= c.supertypes}
         inlined = {c: target for c, target in targets.items() if self._would_inline(caller, target)}
         one, two = caller.guess("one receiver"), caller.guess("two receivers")
-        if not inlined or (self.quick and changes):
+        if not inlined or (self.quick and (changes or builder.is_wrong(one))):
             guess, inlined = None, {}
-        elif changes <= _SELDOM and not builder.is_wrong(one):
-            guess, inlined = one, dict([next(iter(targets.items()))])
+            if self.quick:
+                caller.note_receiver(klass)
+        elif not changes and not builder.is_wrong(one):
+            guess, inlined = one, targets
         elif len(targets) == 2 and len(set(targets.values())) == 1:
-            return self._invoke_expected(caller, select(klass), targets[seen[0]], arguments, result)
-        elif misses <= _SELDOM and not builder.is_wrong(two):
+            return self._invoke_expected(caller, select(klass), targets[seen[0]], arguments, result, bool(misses))
+        elif changes and not misses and not builder.is_wrong(two):
             guess, inlined = two, targets
         else:
             guess, inlined = None, inlined if misses <= _TOO_MANY_MISSES else {}
@@ -158,11 +170,17 @@ class Calls:
         return bool(target.number) and self._is_worth_inlining(caller, self.builder.snapshot.method(target.number))
 
     def _invoke_expected(
-        self, caller: Parser, selected: Node, expected: Node, arguments: list[Node], result: Kind | None
+        self,
+        caller: Parser,
+        selected: Node,
+        expected: Node,
+        arguments: list[Node],
+        result: Kind | None,
+        has_others: bool,
     ) -> Node | None:
         """Receivers of several classes select one method. Testing for it needs no knowledge of the hierarchy."""
         builder, guess = self.builder, caller.guess("one method")
-        if not builder.is_wrong(guess):
+        if not has_others and not builder.is_wrong(guess):
             builder.guard(selected.equals(expected), guess)
             return self.invoke(caller, expected, arguments, result)
         outcomes: list[Outcome] = []
@@ -219,9 +237,17 @@ class Calls:
             worth &= depth < _DEEPEST and recursions < 2 and method.compiled_size < _LARGE_UNIT
             worth &= not (method.name == "<init>" and _is_throwable(method.owner))
         try:
-            return worth and bool(builder.snapshot.profile(method) and method.plan)
+            profile = worth and builder.snapshot.profile(method)
+            return bool(profile) and not (method.plan.loops and self._loops_are_better_apart(method))
         except RefusedError:
             return False
+
+    def _loops_are_better_apart(self, method: RemoteMethod) -> bool:
+        """A call costs nothing beside a long loop, and the loop has been compiled already."""
+        profile, plan = self.builder.snapshot.profile(method), method.plan
+        assert profile
+        is_long = any(profile.turns(plan, header) >= _LONG_LOOP for header in plan.loops)
+        return self.quick or (is_long and method.compiled_size >= _LARGE_LOOPING_UNIT)
 
     def _inline(self, caller: Parser, method: RemoteMethod, arguments: list[Node], result: Kind | None) -> Node | None:
         builder, profile = self.builder, self.builder.snapshot.profile(method)

@@ -1,48 +1,25 @@
 """What arithmetic reduces to. Every comparison of integers becomes `eq`, `lt` or `below`, or the negation of one."""
 
-import operator
-from collections.abc import Callable
 from typing import Any
 
-from jglass.codegen.values import BOOL, REF, Kind
+from jglass.codegen.values import BOOL, IDENTITIES, REF, Kind, evaluate, extend
 from jglass.engine.jit.optimizer import nodes
 from jglass.engine.jit.optimizer.builder import ALLOCATIONS, GraphBuilder, Rule
 from jglass.engine.jit.optimizer.graph import Node
 from jglass.engine.operations import Operation
 from jglass.engine.operations.objects import array_length
 
-_OPERATORS: dict[str, Callable[[int, int], int]] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
-}
 _COMMUTATIVE = {"add", "mul", "and", "or", "xor"}
-_IDENTITIES = {"mul": 1, "div": 1, "and": -1, **dict.fromkeys(("add", "sub", "or", "xor", "shl", "ashr", "lshr"), 0)}
 
 
 def _unsigned(node: Node) -> int:
     return node.number % (1 << node.kind.bits)
 
 
-def _evaluate(name: str, left: Node, right: Node) -> int | None:
-    a, b = left.number, right.number
-    if name in _OPERATORS:
-        return _OPERATORS[name](a, b)
-    if name in ("div", "rem"):
-        quotient = b and abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
-        return None if not b else quotient if name == "div" else a - quotient * b
-    if not 0 <= b < left.kind.bits:
-        return None
-    return a << b if name == "shl" else (a if name == "ashr" else _unsigned(left)) >> b
-
-
 def binary(builder: GraphBuilder, name: str, left: Node, right: Node) -> Node | None:
     if left.number is not None:
         if right.number is not None:
-            number = _evaluate(name, left, right)
+            number = evaluate(name, left.kind, left.number, right.number)
             return None if number is None else builder.constant(left.kind, number)
         return builder.binary(name, right, left) if name in _COMMUTATIVE else None
     number = right.number
@@ -52,7 +29,7 @@ def binary(builder: GraphBuilder, name: str, left: Node, right: Node) -> Node | 
         if name == "xor" and number:
             return negate(builder, left)
         return right if (name, number) in (("and", 0), ("or", 1)) else left
-    if _IDENTITIES.get(name) == number:
+    if IDENTITIES.get(name) == number:
         return left
     if name in ("and", "mul") and not number:
         return right
@@ -162,8 +139,7 @@ def select(builder: GraphBuilder, condition: Node, if_true: Node, if_false: Node
 
 def convert(builder: GraphBuilder, how: str, value: Node, kind: Kind) -> Node | None:
     if value.number is not None and not kind.is_float:
-        signed = -value.number if value.kind is BOOL else value.number
-        return builder.constant(kind, signed if how == "signed" else _unsigned(value))
+        return builder.constant(kind, extend(how, value.kind, value.number))
     if value.operation is nodes.convert:
         inner_how, inner, _ = value.arguments
         widened = not (inner.kind.is_float or value.kind.is_float) and inner.kind.bits < value.kind.bits

@@ -19,6 +19,7 @@ _STRIP = 1 << 14
 _OFTEN = 0.2
 """What runs in fewer of the turns than this stays where it is."""
 _FEW_TURNS = 2.5
+_MANY_TURNS = 8
 _SELECTIONS = {types.virtual_method, types.interface_method}
 _QUESTIONS = {
     *(objects.class_of, objects.array_length, objects.metadata, objects.class_of_mirror),
@@ -39,14 +40,20 @@ class Counter(NamedTuple):
     stays_if_true: bool
 
 
-def optimize_loops(builder: GraphBuilder, only_poll: bool) -> int:
-    """Gives the number of checks that were hoisted."""
+class Loops(NamedTuple):
+    hoisted_checks: int = 0
+    any_is_tight: bool = False
+    """One of them calls nothing and turns often, so LLVM may gain much by unrolling or vectorising it."""
+
+
+def optimize_loops(builder: GraphBuilder) -> Loops:
     graph = builder.graph
     builder.allocates = False
     loops = [_Loop(builder, block) for block in reversed(graph.blocks) if block.header]
-    for loop in () if only_poll else loops:
+    for loop in loops:
         loop.hoist_invariants()
         loop.hoist_range_checks()
+    any_is_tight = any(loop.is_tight for loop in loops)
     for loop in loops:
         loop.place_poll()
     if loops:
@@ -54,7 +61,7 @@ def optimize_loops(builder: GraphBuilder, only_poll: bool) -> int:
     for block in graph.blocks:
         if block.header:
             block.header.entry = block.header.handler = None
-    return sum(loop.hoisted_checks for loop in loops)
+    return Loops(sum(loop.hoisted_checks for loop in loops), any_is_tight)
 
 
 class _Loop:
@@ -67,6 +74,11 @@ class _Loop:
         self._is_bounded_by_array = False
         self._facts: dict[Any, Any] = {}
         self.hoisted_checks = 0
+
+    @property
+    def is_tight(self) -> bool:
+        leaves = any(node.operation.effect is Effect.LEAVES for node in self._inside)  # type: ignore[union-attr]
+        return not leaves and self._header.frequency >= _MANY_TURNS * max(self._before.frequency, 0.5)
 
     @contextmanager
     def _emitting_before(self) -> Iterator[None]:

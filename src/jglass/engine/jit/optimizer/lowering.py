@@ -15,7 +15,7 @@ from jglass.areas import layout
 from jglass.areas.layout import SLOT_SIZE, FrameRecord, SafepointRecord
 from jglass.codegen.ir import Module, Register, text_of
 from jglass.codegen.memory import align
-from jglass.codegen.values import BOOL, INT, LONG, REF, Kind, Value
+from jglass.codegen.values import INT, LONG, REF, Value
 from jglass.engine.exits import Exit
 from jglass.engine.interpreter.routine import SIGNATURE
 from jglass.engine.jit import messages
@@ -106,6 +106,8 @@ class UnitCode(JavaCode):
             must_leave |= spent
         with self.when(must_leave, likely=False):
             self.tail_call("poll_with_slots" if self._takes_slots else "poll_on_entry", *self.parameters)
+        if self._counted_method and any(block.header for block in self._graph.blocks):
+            self.view(layout.MethodRecord, self._counted_method).calls += 1
 
     def start_frame(self) -> None:
         if self._changes_site:
@@ -195,7 +197,8 @@ class UnitCode(JavaCode):
         if condition is not None:
             self.begin(passed)
 
-    def _lower_exit(self, side_exit: SideExit, label: str, arrivals: list[str]) -> None:
+    def _lower_exit(self, side_exit: SideExit, label: str, arrivals: list[str], onward: str) -> str:
+        """Gives the number of the way out, as an input of the phi at `onward`."""
         self.begin(label)
         number = self.compute(LONG, f"phi i64 {', '.join(arrivals)}")
         buffered: dict[Node, int] = {}
@@ -215,6 +218,14 @@ class UnitCode(JavaCode):
         for value, index in buffered.items():
             place = f'getelementptr (i8, ptr @"exit_buffer", i64 {SLOT_SIZE * index})'
             self.emit(f"store volatile {value.kind.llvm} {text_of(self._values[value])}, ptr {place}")
+        self.jump(onward)
+        return f"[{text_of(number)}, %{label}]"
+
+    def _lower_exits(self) -> None:
+        onward = self.label()
+        inputs = [self._lower_exit(state, label, ways, onward) for state, (label, _, ways) in self._ways_out.items()]
+        self.begin(onward)
+        number = self.compute(LONG, f"phi i64 {', '.join(inputs)}")
         self.tail_call("side_exit", number << 32 | self.symbol("unit").unsigned(LONG), self.caller)
 
     # Blocks and nodes.
@@ -287,8 +298,8 @@ class UnitCode(JavaCode):
         if self._unwinding:
             self.begin(self._unwinding)
             self.return_to_caller(None)
-        for side_exit, (label, _, arrivals) in self._ways_out.items():
-            self._lower_exit(side_exit, label, arrivals)
+        if self._ways_out:
+            self._lower_exits()
         rows = (", ".join(map(str, self._data[at : at + 64])) for at in range(0, len(self._data), 64))
         self.module.assembly = "\n".join(
             [".section .rodata", ".p2align 2", "safepoints:", *(f".long {r}" for r in rows)]
@@ -306,13 +317,10 @@ class UnitCode(JavaCode):
         value = operation.lower(self, *arguments)
         if operation.effect is Effect.LEAVES:
             self._loaded = {}
-        return value if value is None or value.__class__ is Register else Register(self, value.kind, text_of(value))
+        return None if value is None else self.settled(value)
 
     def _following(self, node: Node) -> Value:
         return _InMemory(self, node) if node.kind is REF and node.number is None else self._value(node)
-
-    def constant(self, kind: Kind, number: int | float) -> Value:
-        return super().constant(kind, number & 1 if kind is BOOL else number)  # type: ignore[operator]
 
 
 def _scopes(point: Point | None) -> Iterator[int]:

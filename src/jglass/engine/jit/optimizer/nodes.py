@@ -165,6 +165,20 @@ def poll(code: UnitCode) -> None:
         code.leave(Exit.COMPILED_POLL)
 
 
+@operation(Effect.LEAVES, BOOL)
+def count_turn(code: UnitCode) -> Value:
+    """Quick code's poll. False when the runtime has better code for this loop."""
+    stays = code.variable(code.constant(BOOL, 1))
+    with code.when(code.poll_is_due(), likely=False):
+        stays.set(code.leave(Exit.COMPILED_POLL).equals(0))
+    return stays.get()
+
+
+@operation(Effect.WRITES)
+def note_receiver(code: UnitCode, cell: int, klass: Value) -> None:
+    code.call("note_receiver", None, code.constant(LONG, cell), klass)
+
+
 @operation(Effect.LEAVES, REF)
 def multi_array(code: UnitCode, klass: Value, site_and_dimensions: Value, *lengths: Value) -> Value:
     for index, length in enumerate(lengths, 1):
@@ -227,6 +241,7 @@ CONTROL = {
     bridge_over_arguments,
     guard,
     keep_alive,
+    note_receiver,
     has_thrown,
     take_exception,
     take_over,

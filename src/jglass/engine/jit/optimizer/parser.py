@@ -24,6 +24,7 @@ from jglass.engine.jit.optimizer.remote import RemoteClass, RemoteField
 from jglass.engine.jit.optimizer.snapshot import Case, Profile
 from jglass.engine.operations.monitors import monitor_exit
 from jglass.engine.operations.objects import class_of, current, metadata
+from jglass.engine.operations.profiles import shares
 from jglass.engine.operations.types import is_instance
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Parser(Frame):
         assert scope.method.code
         self._bytecode, self._max_locals = scope.method.code.bytecode, scope.method.code.max_locals
         self._flow = scope.method.flow
-        self._place, self._entry_frequency = plan.start, self.builder.path.block.frequency or 1
+        self._place = plan.start
         self.bci = plan.start[0]
         self._locals: Slots = []
         self._stack: Slots = []
@@ -148,8 +149,12 @@ class Parser(Frame):
             if value is not None and (index >= self._max_locals or loop.writes >> index & 1):
                 slots[index] = phis[index] = builder.phi(header, [value])
         self._locals, self._stack = slots[: self._max_locals], slots[self._max_locals :]
-        header.header = LoopHeader(self.point(), entry, self.handler())
         self._loops[self._place] = header, phis
+        if self._calls.quick:
+            header.header, self._stack_before = LoopHeader(self.point(), None, None), self._stack
+            builder.guard(builder.apply(nodes.count_turn), None)
+        else:
+            header.header = LoopHeader(self.point(), entry, self.handler())
 
     def _go(self, target: int, path: Path | None) -> None:
         if path:
@@ -293,13 +298,7 @@ class Parser(Frame):
         """An array is mostly of just the class that it is declared to be."""
         builder, (array, _, value) = self.builder, self._stack_before[-3:]
         guess, bound = self.guess("exact array"), builder.bound(array)
-        if (
-            self._calls.quick
-            or builder.decided(condition) is not None
-            or not bound
-            or not bound.component
-            or builder.is_wrong(guess)
-        ):
+        if builder.decided(condition) is not None or not bound or not bound.component or not self._calls.dares(guess):
             return condition
         # The library's collections hand out `Object[]`, but it copies and sorts arrays of any class.
         if self._method.owner.name.startswith(_HANDLE_ANY_ARRAY) and not builder.exact_class(array):
@@ -313,14 +312,15 @@ class Parser(Frame):
     def seen_classes(self) -> Receivers:
         addresses = filter(None, (self.word(cells.FIRST_CLASS), self.word(cells.SECOND_CLASS)))
         found = [self.builder.snapshot.vm.class_at(address) for address in dict.fromkeys(addresses)]
-        others, swaps = divmod(self.word(cells.CLASS_CHANGES), cells.NEW_CLASS)
-        times = max(self._profile.calls * self.builder.path.block.frequency / self._entry_frequency, 1)
-        changes = (others + swaps) / times if len(found) > 1 else 0
-        return Receivers([klass for klass in found if klass], changes, others / times)
+        changes, misses = shares(self.word(cells.CLASS_COUNTS)) if len(found) > 1 else (0, 0)
+        return Receivers([klass for klass in found if klass], changes, misses)
+
+    def note_receiver(self, klass: Node) -> None:
+        self.builder.emit(nodes.note_receiver, self._profile.cell_at(self.bci), klass)
 
     def observe_class(self, reference: Any) -> None:
         builder, guess = self.builder, self.guess("one class")
-        if self._calls.quick or self.word(cells.SECOND_CLASS) or builder.is_wrong(guess) or not reference.operation:
+        if self.word(cells.SECOND_CLASS) or not self._calls.dares(guess) or not reference.operation:
             return
         seen = self.seen_classes().classes
         if seen and not builder.exact_class(reference) and self.word(cells.OPERAND) in seen[0].supertypes:

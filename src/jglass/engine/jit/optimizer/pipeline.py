@@ -5,19 +5,22 @@ from collections.abc import Mapping
 from pathlib import Path
 from time import process_time
 
-from jglass.codegen.llvm import compile_module, compile_quickly
+from jglass.codegen.llvm import compile_module, compile_plainly, compile_quickly
 from jglass.engine.bytecodes import Instruction
 from jglass.engine.jit.messages import METHOD_ENTRY, Request, Settings, Statistics, Unit
 from jglass.engine.jit.optimizer import folding, reductions
 from jglass.engine.jit.optimizer.builder import GraphBuilder
 from jglass.engine.jit.optimizer.calls import Calls
 from jglass.engine.jit.optimizer.escape import drop_spare_handlers, eliminate_allocations
-from jglass.engine.jit.optimizer.loops import optimize_loops
+from jglass.engine.jit.optimizer.loops import Loops, optimize_loops
 from jglass.engine.jit.optimizer.lowering import UnitCode
 from jglass.engine.jit.optimizer.remote import RemoteVm
 from jglass.engine.jit.optimizer.snapshot import Snapshot
 
 _RULES = folding.RULES | reductions.RULES
+_TRIVIAL_UNIT = 14
+"""So few nodes gain nothing by being optimised, if they call nothing."""
+_LARGEST_THOROUGH_UNIT = 900
 
 
 def compile_unit(
@@ -27,7 +30,7 @@ def compile_unit(
     snapshot = Snapshot(vm, instructions, settings.through_handles)
     method = snapshot.method(request.method)
     builder = GraphBuilder(snapshot, _RULES)
-    calls, graph = Calls(builder, request.quick, request.cautious), builder.graph
+    calls, graph = Calls(builder, request.quick, request.attempts), builder.graph
     calls.parse_root(method, request.bci)
     graph.sort()
     graph.tidy()
@@ -37,21 +40,27 @@ def compile_unit(
     drop_spare_handlers(graph.blocks)
     if allocations:
         graph.tidy()
-    hoisted = optimize_loops(builder, request.quick)
-    graph.tidy()
+    loops = Loops()
+    if not request.quick:
+        loops = optimize_loops(builder)
+        graph.tidy()
+    size = sum(len(block.nodes) for block in graph.blocks)
     if request.bci == METHOD_ENTRY and not request.quick:
-        method.compiled_size = sum(len(block.nodes) for block in graph.blocks)
+        method.compiled_size = size
 
-    code = UnitCode(graph, method, request, settings)
+    is_trivial = size <= _TRIVIAL_UNIT and not any(node.point for block in graph.blocks for node in block.nodes)
+    is_quick = request.quick and not is_trivial
+    code = UnitCode(graph, method, request._replace(quick=is_quick), settings)
     text = code.module.text()
-    image = compile_quickly(text) if request.quick else compile_module(text)
+    is_thorough = loops.any_is_tight and size <= _LARGEST_THOROUGH_UNIT
+    image = (compile_quickly if request.quick else compile_module if is_thorough else compile_plainly)(text)
     if folder := os.environ.get("JGLASS_DUMP_UNITS"):
         stem = f"{method.owner.name}.{method.name}@{request.bci}".replace("/", ".")
         for suffix, content in (("graph", str(graph).encode()), ("ll", text.encode()), ("o", image)):
             Path(folder, f"{stem}.{suffix}").write_bytes(content)
     return Unit(
         image=image,
-        is_quick=request.quick,
+        is_quick=is_quick,
         takes_slots=method.takes_slots,
         readings=snapshot.readings,
         identities=snapshot.identities,
@@ -62,6 +71,11 @@ def compile_unit(
         site_word=code.site_word,
         variables=code.variables,
         statistics=Statistics(
-            calls.inlined_methods, calls.bytecode_size, allocations, locks, hoisted, process_time() - started
+            calls.inlined_methods,
+            calls.bytecode_size,
+            allocations,
+            locks,
+            loops.hoisted_checks,
+            process_time() - started,
         ),
     )

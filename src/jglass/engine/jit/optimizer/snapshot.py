@@ -35,7 +35,6 @@ class Profile:
     def __init__(self, vm: RemoteVm, method: RemoteMethod, record: MethodRecord) -> None:
         assert method.code
         self._bytecode, self._cells = method.code.bytecode, record.code
-        self.calls = record.calls
         # A handler is written after its operands, so these must be read after it.
         size = CELL_SIZE * len(self._bytecode)
         self.handlers = array("I", vm.read(record.code, size))[::2]
@@ -46,8 +45,11 @@ class Profile:
     def bci_of(self, cell: int) -> int:
         return (cell - self._cells) // CELL_SIZE
 
+    def cell_at(self, bci: int) -> int:
+        return self._cells + CELL_SIZE * bci
+
     def catches_at(self, bci: int) -> list[HandlerRecord]:
-        return [row for row in self._catches if row.start <= self._cells + CELL_SIZE * bci < row.end]
+        return [row for row in self._catches if row.start <= self.cell_at(bci) < row.end]
 
     def cases(self, bci: int) -> list[Case]:
         """Those of a switch or a conditional branch, the default first."""
