@@ -226,7 +226,8 @@ class Calls:
         size, recursions, scope = len(method.code.bytecode), 0, caller.scope
         for point in (caller.point(), *_callers_of(scope)):
             recursions += point.scope.method is method
-        if "ForceInline" in method.hints or size <= _TRIVIAL:
+        is_forced = "ForceInline" in method.hints or size <= _TRIVIAL
+        if is_forced:
             worth = scope.depth < _DEEPEST_FORCED and recursions < (8 if size > _TRIVIAL else 3)
         else:
             frequency = builder.path.block.frequency
@@ -238,7 +239,9 @@ class Calls:
             worth &= not (method.name == "<init>" and _is_throwable(method.owner))
         try:
             profile = worth and builder.snapshot.profile(method)
-            return bool(profile) and not (method.plan.loops and self._loops_are_better_apart(method))
+            if profile and method.plan.loops:
+                return not self._loops_are_better_apart(method)
+            return bool(profile and (is_forced or profile.is_warm))
         except RefusedError:
             return False
 

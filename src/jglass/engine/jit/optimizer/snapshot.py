@@ -19,6 +19,7 @@ from jglass.engine.jit.optimizer.remote import RemoteClass, RemoteMethod, Remote
 from jglass.engine.operations.objects import STORED_KINDS
 
 _CONDITIONAL = {*range(Op.IFEQ, Op.GOTO), Op.IFNULL, Op.IFNONNULL}
+_FEW_CALLS = 100
 _USUAL_TURNS = 8
 _MOST_TURNS = 1000
 
@@ -35,6 +36,7 @@ class Profile:
     def __init__(self, vm: RemoteVm, method: RemoteMethod, record: MethodRecord) -> None:
         assert method.code
         self._bytecode, self._cells = method.code.bytecode, record.code
+        self.is_warm = record.calls >= _FEW_CALLS or record.slot_entry != record.plain_entry
         # A handler is written after its operands, so these must be read after it.
         size = CELL_SIZE * len(self._bytecode)
         self.handlers = array("I", vm.read(record.code, size))[::2]
