@@ -17,12 +17,13 @@ def test_security_manager_and_stopped_threads(mode):
 
 
 @pytest.mark.parametrize("version", [21, 25], ids="jdk{}".format)
-def test_virtual_threads_scoped_values_and_instance_main(version, tmp_path):
-    source = Path(__file__).with_name("newer") / "Virtual.java"
+@pytest.mark.parametrize("name", ["Virtual", "Foreign"])
+def test_what_came_after_jdk_17(name, version, tmp_path):
+    source = Path(__file__).with_name("newer") / f"{name}.java"
     javac = [dependencies.jdk(version).javac, "-J-XX:TieredStopAtLevel=1", "--enable-preview", "--release", version]
     assert harness.run_command([*javac, "-d", tmp_path, source]).status == 0
     # A budget that would not hold a tenth as many platform threads.
-    arguments = ["--enable-preview", "-Xmx64m", "-cp", tmp_path, "Virtual"]
+    arguments = ["--enable-preview", "-Xmx64m", "-cp", tmp_path, name]
     actual = harness.jglass("--process-memory", "256m", *arguments, version=version)
     assert actual[:2] == (harness.hotspot(*arguments, version=version).stdout, 0), actual.stderr
 
@@ -55,7 +56,6 @@ def test_what_is_unsupported_is_named():
         "attach": "jglass does not support the Attach API",
         "sctp": "jglass does not support SCTP",
         "recorder": "Flight Recorder is not supported",
-        "linker": "does not support native linker",
         "continuation": "does not support continuations",
     }
     assert {use: answers[use] for use, words in wanted.items() if words not in answers[use]} == {}

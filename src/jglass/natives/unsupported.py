@@ -11,10 +11,9 @@ _FEATURES = {
     "Java Flight Recorder": ("jdk/jfr/",),
     "the debugger interface": ("com/sun/tools/jdi/", "sun/jvm/hotspot/"),
     "JVMCI": ("jdk/vm/ci/",),
-    "the foreign linker": (
+    "HotSpot's foreign linker": (
         "jdk/internal/foreign/abi/",
         "jdk/internal/invoke/",
-        "jdk/internal/loader/RawNativeLibraries.",
         "java/lang/invoke/MethodHandle.linkToN",
     ),
     "continuations": (

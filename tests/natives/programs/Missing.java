@@ -22,7 +22,6 @@ public class Missing {
         ask("cards", () -> TerminalFactory.getInstance("PC/SC", null));
         ask("pkcs11", () -> Security.getProvider("SunPKCS11").configure("--name=none\nlibrary=" + System.getProperty("java.home") + "/release"));
         ask("sctp", SctpChannel::open);
-        ask("linker", () -> Class.forName("java.lang.foreign.Linker").getMethod("nativeLinker").invoke(null));
         ask("continuation", () -> Class.forName("jdk.internal.vm.Continuation"));
     }
 

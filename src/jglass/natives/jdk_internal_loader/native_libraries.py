@@ -1,6 +1,5 @@
 """`NativeLibraries`. The JDK's own libraries are never opened, since jglass supplies their natives."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +17,10 @@ _LIBRARY, _TEXT = f"L{LIBRARIES}$NativeLibraryImpl;", "Ljava/lang/String;"
 _JNI_1_8 = 0x00010008
 _BUILT_IN = -1
 """The handle of each library of the JDK."""
+_FOREIGN_LINKER = "libfallbackLinker.so"
+"""JDKs for x86-64 have its classes, but not the file."""
+_C_LIBRARY_ALIAS = "libsyslookup.so"
+"""It has no code, and only leads `Linker.defaultLookup` to the C library's."""
 _PASS_THE_REQUEST_ON = (LIBRARIES, "java/lang/ClassLoader", "java/lang/Runtime", "java/lang/System")
 
 
@@ -33,17 +36,22 @@ class NativeLibraryNatives:
 
         return self.natives.part(Libraries)
 
+    def _is_supplied(self, library: Path) -> bool:
+        if library.parent.resolve() != (self.jdk.home / "lib").resolve() or library.name == _C_LIBRARY_ALIAS:
+            return False
+        return library.name == _FOREIGN_LINKER or library.is_file()
+
     @native(LIBRARIES, f"findBuiltinLib({_TEXT}){_TEXT}")
     def find_builtin(self, file_name: str) -> str | None:
         """A program may have a `libnet.so` of its own."""
         asker = next((klass for klass in self.callers.classes() if klass.name not in _PASS_THE_REQUEST_ON), None)
         name = Path(file_name).name
-        is_the_jdks = asker is not None and asker.loader.trusted and (self.jdk.home / "lib" / name).is_file()
+        is_the_jdks = asker is not None and asker.loader.trusted and self._is_supplied(self.jdk.home / "lib" / name)
         return name.removeprefix("lib").removesuffix(".so") if is_the_jdks else None
 
     @native(LIBRARIES, f"load({_LIBRARY}{_TEXT}ZZZ)Z")
     def load_either_kind(self, library: Handle, path: str, is_builtin: bool, is_jni: bool, must_load: bool) -> bool:
-        if is_builtin or os.path.dirname(path) == os.path.realpath(self.jdk.home / "lib"):
+        if is_builtin or self._is_supplied(Path(path)):
             library["handle"], library["jniVersion"] = _BUILT_IN, _JNI_1_8
             return True
         handle = self._libraries.open(path, must_load)
