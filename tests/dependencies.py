@@ -25,7 +25,15 @@ LIBRARIES = {
     "cglib": (["libcglib-java", "libasm-java"], ["java/cglib.jar", "java/asm-all.jar"]),
     "asm": (["libasm-java"], ["java/asm-all.jar"]),
     "sqlite-jdbc": (["libxerial-sqlite-jdbc-java"], ["java/sqlite-jdbc.jar"]),
+    "jna": (["libjna-java"], ["java/jna.jar"]),
+    "lz4": (["liblz4-java"], ["java/lz4-java.jar"]),
     "visualvm-heap": (["visualvm"], ["visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"]),
+}
+JNI_LIBRARIES = {
+    # name: (Debian package, shared library)
+    "sqlite-jdbc": ("libxerial-sqlite-jdbc-jni", "libsqlitejdbc.so"),
+    "jna": ("libjna-jni", "libjnidispatch.system.so"),
+    "lz4": ("liblz4-jni", "liblz4-java.so"),
 }
 
 
@@ -58,8 +66,9 @@ def class_path(*libraries):
     return os.pathsep.join(map(str, jars(*libraries)))
 
 
-def sqlite_jni_library():
-    return _debian_file("usr/lib/*/jni/libsqlitejdbc.so")
+def jni_folder(library):
+    """Where the C half of one of the `JNI_LIBRARIES` lies."""
+    return _debian_file(f"usr/lib/*/jni/{JNI_LIBRARIES[library][1]}").parent
 
 
 def maven():

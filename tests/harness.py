@@ -96,6 +96,18 @@ def compile_folder(folder, class_path=""):
     return classes
 
 
+@functools.cache
+def compile_libraries(folder):
+    """A folder with a JNI library for each `.c` file in `folder`. As CMake does, it links them against `libjvm.so`."""
+    libraries, home = Path(tempfile.mkdtemp(dir=_scratch())), dependencies.jdk(17).home
+    options = ["-O1", "-shared", "-fPIC", "-pthread", "-I", home / "include", "-I", home / "include/linux"]
+    for source in folder.glob("*.c"):
+        target = libraries / f"lib{source.stem}.so"
+        outcome = run_command(["cc", *options, "-o", target, source, "-L", home / "lib/server", "-ljvm"])
+        assert outcome.status == 0, outcome.stderr
+    return libraries
+
+
 def programs(folder):
     """The programs in `folder`: the files whose first line is `// flags: ...`."""
     return [file for file in sorted(folder.glob("*.java")) if file.read_bytes().startswith(b"// flags:")]

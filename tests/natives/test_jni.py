@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -9,14 +10,8 @@ PROGRAMS = Path(__file__).with_name("jni")
 WAYS = {**harness.MODES, "handles": ["--object-access", "handle"]}
 
 
-@pytest.fixture(scope="module")
-def libraries(tmp_path_factory):
-    folder, include = tmp_path_factory.mktemp("libraries"), dependencies.jdk(17).home / "include"
-    for source in PROGRAMS.glob("*.c"):
-        options = ["-O1", "-shared", "-fPIC", "-pthread", "-I", include, "-I", include / "linux"]
-        built = harness.run_command(["cc", *options, "-o", folder / f"lib{source.stem}.so", source])
-        assert built.status == 0, built.stderr
-    return folder
+def launch(program):
+    return [f"-Djava.library.path={harness.compile_libraries(PROGRAMS)}", *harness.launch_arguments(program)]
 
 
 def assert_same(arguments, flags=(), version=17, environment=None):
@@ -28,8 +23,8 @@ def assert_same(arguments, flags=(), version=17, environment=None):
 
 @pytest.mark.parametrize(("way", "version"), [*((way, 17) for way in WAYS), ("default", 21), ("default", 25)])
 @pytest.mark.parametrize("program", harness.programs(PROGRAMS), ids=lambda program: program.stem)
-def test_c_sees_what_it_sees_on_hotspot(libraries, program, way, version):
-    arguments = [f"-Djava.library.path={libraries}", *harness.launch_arguments(program)]
+def test_c_sees_what_it_sees_on_hotspot(program, way, version):
+    arguments = launch(program)
     # HotSpot 25 waits for ever for the critical region to end.
     assert_same(lambda vm: arguments, WAYS[way], version, {"NO_CALLS_WHILE_CRITICAL": "1"})
 
@@ -45,5 +40,29 @@ def test_a_file_that_is_no_library_is_refused_by_name(tmp_path):
 def test_sqlite_through_its_own_library(tmp_path, way):
     jars = dependencies.class_path("sqlite-jdbc")
     class_path = f"{harness.compile_folder(PROGRAMS / 'sqlite', jars)}{os.pathsep}{jars}"
-    library = f"-Djava.library.path={dependencies.sqlite_jni_library().parent}"
+    library = f"-Djava.library.path={dependencies.jni_folder('sqlite-jdbc')}"
     assert_same(lambda vm: ["-Xmx32m", library, "-cp", class_path, "Ledger", tmp_path / f"{vm}.db"], WAYS[way])
+
+
+def test_jna_and_lz4_through_their_own_libraries():
+    jars, folders = dependencies.class_path("jna", "lz4"), [dependencies.jni_folder(name) for name in ("jna", "lz4")]
+    class_path = f"{harness.compile_folder(PROGRAMS / 'libraries', jars)}{os.pathsep}{jars}"
+    paths = [f"-Djna.boot.library.path={folders[0]}", f"-Djava.library.path={folders[1]}"]
+    paths.append("-Djna.boot.library.name=jnidispatch.system")
+    assert_same(lambda vm: [*paths, "-cp", class_path, "Foreign"])
+
+
+@pytest.mark.parametrize(
+    ("how", "message"),
+    [
+        (0, r'crashed in thread "main": SIGSEGV in .*/libcorners.so\+0x\w+ \(Java_Corners_crash\)'),
+        (1, "SIGSEGV in a JNI function, which was given a bad .*"),
+        (2, r"SIGSEGV in .* \(descend\)"),
+        (3, "FATAL ERROR in native method: no way on"),
+    ],
+    ids=["store", "method-id", "recursion", "fatal-error"],
+)
+def test_a_crash_names_the_library_and_the_java_frames(how, message):
+    outcome = harness.jglass(*launch(PROGRAMS / "Corners.java"), how)
+    frames = r"\n\tat Corners.crash\(Native Method\)\n\tat Corners.main\("
+    assert outcome.status == 134 and re.search(message + frames, outcome.stdout + outcome.stderr), outcome

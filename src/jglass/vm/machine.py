@@ -33,7 +33,7 @@ from jglass.areas.walker import Walker
 from jglass.classfile.jimage import JImage
 from jglass.codegen.arena import Arena
 from jglass.codegen.linker import Linker
-from jglass.codegen.memory import MIB
+from jglass.codegen.memory import MIB, libc
 from jglass.engine.callers import Callers
 from jglass.engine.decoder import Decoder
 from jglass.engine.executor import Executor
@@ -97,6 +97,9 @@ def run(options: Options, jdk: Jdk, attachments: Iterable[Callable[["Machine"], 
             return report_crash(error, options, jdk, machine.natives.part(Callers))
     for finish in machine.at_exit:
         finish()
+    if machine.natives.libraries:  # A JNI library counts on `exit` to flush its streams and run its handlers.
+        sys.stderr.flush()
+        libc.exit(machine.exit_status)
     return machine.exit_status
 
 

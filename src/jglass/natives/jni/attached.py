@@ -58,12 +58,14 @@ class AttachedThreads:
         if os_thread == self.bridge.facts.vm_thread:
             return JNI_ERR  # A thread with Java frames can neither detach nor end the VM.
         if function.startswith("Attach") and os_thread not in self._by_os_thread:
+            if not self.bridge.facts.vm_thread:
+                return JNI_ERR
             attachment = _Attachment()
             if not self._ask(attachment, partial(self._start, attachment, details, function.endswith("Daemon"))):
                 return JNI_ERR
             self._by_os_thread[os_thread] = attachment
         if function == "DetachCurrentThread":
-            if os_thread in self._by_os_thread:
+            if os_thread in self._by_os_thread and self.bridge.facts.vm_thread:
                 self._forward(_DETACH)
                 del self._by_os_thread[os_thread]
             return JNI_OK

@@ -26,7 +26,7 @@ from jglass.natives.jni.mangling import symbol_names
 from jglass.natives.jni.records import CallRecord, FactsRecord, MoveRecord, PlanRecord
 from jglass.natives.jni.requests import Request, bind, declared, serves
 from jglass.natives.jni.staged import jni_object
-from jglass.natives.jni.table import PRIMITIVE_TYPES, REQUESTS
+from jglass.natives.jni.table import FUNCTIONS, PRIMITIVE_TYPES, REQUESTS
 from jglass.natives.registry import Natives, Stub
 from jglass.threads.scheduler import Scheduler
 
@@ -50,35 +50,44 @@ class Bridge:
     def __post_init__(self) -> None:
         self.symbols = self.linker.link(jni_object(access.through_handles)).symbols
         self._requests: dict[int, Request] = {}
-        self._caller = self._make_caller()
+        self._caller = self._hidden_method("callC", self._install_caller)
+        """C code needs a native method's frame, and this lends one."""
+        self._server = self._hidden_method("serveC", self._serve)
         self.facts = facts = FactsRecord.from_address(self.symbols["jni_facts"])
         self._first_argument = (self.symbols["jni_facts"] + FactsRecord.first.offset) >> 3  # type: ignore[attr-defined]
         string, arrays = self.objects.string_class, self.objects.array_classes
-        facts.services, facts.string_class = self._caller.address, string.address
+        facts.services, facts.string_class = self._server.address, string.address
         facts.value_offset, facts.coder_offset = (string.instance_fields[name].offset for name in ("value", "coder"))
         facts.array_classes = string.store(array("I", [arrays[x].address for x in PRIMITIVE_TYPES.values()]).tobytes())
+        buffer = self.java.klass("java/nio/Buffer").instance_fields
+        facts.address_offset, facts.capacity_offset = buffer["address"].offset, buffer["capacity"].offset
+        facts.direct_buffer_class = self.java.klass("sun/nio/ch/DirectBuffer").address
         facts.newest_version, facts.vm_thread = _NEWEST_VERSIONS[self.jdk.version], threading.get_ident()
         self.natives.libraries.append(self._find)
         for family in _FAMILIES:
             importlib.import_module(f"{__package__}.{family}")
 
+    def close(self) -> None:
+        """A library's exit handlers run after Java has ended. For them, every JNI function does nothing."""
+        table = (self.symbols["jni_env"] >> 3) + 1
+        u64[table : table + len(FUNCTIONS)] = array("Q", [self.symbols["give_zero"]] * len(FUNCTIONS))
+        self.facts.vm_thread = 0
+
     # Calls of C functions that belong to no method.
 
-    def _make_caller(self) -> Method:
-        """C code needs a native method's frame. This method, which no class declares, lends one."""
+    def _hidden_method(self, name: str, stub: Stub) -> Method:
+        """A native method that no class declares."""
         model = self.java.method(self.java.klass(LIBRARIES), "findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;")
         info = copy.copy(model.info)
-        info.name, info.descriptor = "callC", "(JJJ)I"
-        caller = Method(model.klass, info, model.index)
-        caller.record.flags |= METHOD_HIDDEN
-        plan = _store_plan(caller, 0, [0, records.BLOCK_INTEGERS, records.BLOCK_INTEGERS + 8])
+        info.name, info.descriptor = name, "(JJJ)I"
+        method = Method(model.klass, info, model.index)
+        method.record.flags |= METHOD_HIDDEN
+        self.natives.register(method, stub)
+        return method
 
-        def become_the_server(arguments: int) -> int:
-            self.natives.register(caller, self._serve)
-            return self._install(caller, plan)
-
-        self.natives.register(caller, become_the_server)
-        return caller
+    def _install_caller(self, arguments: int) -> int:
+        places = [0, records.BLOCK_INTEGERS, records.BLOCK_INTEGERS + 8]
+        return self._install(self._caller, _store_plan(self._caller, 0, places))
 
     def call_c(self, function: int, first: int = 0, second: int = 0) -> int:
         return self.executor.call(self._caller, function, first, second)

@@ -1,6 +1,7 @@
 """Opens and closes shared libraries, with their `JNI_OnLoad` and `JNI_OnUnload`."""
 
 import os
+from contextlib import ExitStack
 from ctypes import c_char_p, c_int, c_int64
 from dataclasses import dataclass
 
@@ -8,18 +9,39 @@ from jglass.areas.throwing import JavaError, Throw
 from jglass.codegen.memory import libc
 from jglass.natives.jni.attached import AttachedThreads
 from jglass.natives.jni.bridge import Bridge
+from jglass.natives.jni.faults import Faults
 from jglass.natives.jni.records import VERSIONS
+from jglass.natives.jni.stand_ins import stand_in
 
 libc.dlopen.restype, libc.dlopen.argtypes = c_int64, (c_char_p, c_int)
 libc.dlsym.restype, libc.dlsym.argtypes = c_int64, (c_int64, c_char_p)
 libc.dlerror.restype, libc.dlclose.argtypes = c_char_p, (c_int64,)
+
+_OF_THE_JDK = {
+    "libjvm.so": {
+        "JNI_GetCreatedJavaVMs": "list_vms",
+        "JNI_CreateJavaVM": "refuse_another_vm",
+        "JNI_GetDefaultJavaVMInitArgs": "give_zero",
+    },
+    "libjawt.so": {"JAWT_GetAWT": "give_zero"},
+}
+"""CMake's `JNI_LIBRARIES` links both. Each function is given with the routine that answers it."""
 
 
 @dataclass(frozen=True)
 class Libraries:
     bridge: Bridge
     attached: AttachedThreads
-    """It must be ready before any library runs."""
+    faults: Faults
+    """Both must be ready before any library runs."""
+    cleanup: ExitStack
+
+    def __post_init__(self) -> None:
+        symbols = self.bridge.symbols
+        for name, functions in _OF_THE_JDK.items():
+            path = stand_in(name, {function: symbols[routine] for function, routine in functions.items()})
+            libc.dlopen(os.fsencode(path), os.RTLD_LAZY | os.RTLD_GLOBAL)
+        self.cleanup.callback(self.bridge.close)
 
     def open(self, path: str, must_load: bool) -> int:
         """Lazily, as HotSpot does, so a library may name symbols that it never uses."""

@@ -8,7 +8,7 @@ from ctypes import Structure
 
 from jglass.codegen.records import I64, U32, record
 
-JNI_OK, JNI_ERR, JNI_EDETACHED, JNI_EVERSION = 0, -1, -2, -3
+JNI_OK, JNI_ERR, JNI_EDETACHED, JNI_EVERSION, JNI_EEXIST = 0, -1, -2, -3, -5
 VERSIONS = (0x10001, 0x10002, 0x10004, 0x10006, 0x10008, 0x90000, 0xA0000, 0x130000, 0x140000, 0x150000, 0x180000)
 
 HIGH_HALF = 4
@@ -86,7 +86,12 @@ class FactsRecord(Structure):
     coder_offset: U32
     array_classes: U32
     """A table, in the order of `PRIMITIVE_TYPES`."""
+    direct_buffer_class: U32
+    address_offset: U32
+    capacity_offset: U32
     newest_version: U32
+    earlier_actions: I64
+    """By signal: who handles a fault that is not a library's."""
     vm_thread: I64
     """The `pthread_t` on which every Java thread runs."""
     invoke: I64

@@ -44,7 +44,7 @@ GIVE_OBJECTS = (
     *("NewString", "NewObjectArray", "NewDirectByteBuffer"),
 )
 """Of the functions that are all Python, those whose answer is to become a local reference."""
-ENTERED_REQUESTS = ("next_forwarded", "blocked")
+ENTERED_REQUESTS = ("next_forwarded", "blocked", "crashed")
 """These are made from the native method stack, like a JNI function."""
 REQUESTS = [*FUNCTIONS, *ENTERED_REQUESTS, "make_stack", "spill", "release_spilled", "refuse_region", "refuse_store"]
 """All that staged code may ask of Python."""

@@ -1,27 +1,22 @@
 """The JNI functions of strings, arrays, buffers and exceptions that are not machine code."""
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 
 from jglass.areas.classes import Class
 from jglass.areas.handles import Handle
+from jglass.areas.log import open_target
 from jglass.areas.objects import Objects, text_of
 from jglass.areas.state import running
 from jglass.areas.throwing import JavaError, Throw
 from jglass.classfile import mutf8
 from jglass.codegen.memory import libc, u8, u32
-from jglass.engine.callers import Callers
 from jglass.engine.interpreter.routine import FRAME_SIZE
 from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders
 from jglass.natives.jni.records import HIGH_HALF
 from jglass.natives.jni.requests import Pointer, serves
-from jglass.natives.monitoring.thread_dump import describe_frame
 from jglass.threads.scheduler import Scheduler
-
-_ABORTED = 134
-_DIRECT_BUFFER = "sun/nio/ch/DirectBuffer"
 
 
 @dataclass(frozen=True)
@@ -29,7 +24,6 @@ class ValueFunctions:
     java: Java
     objects: Objects
     loaders: ClassLoaders
-    callers: Callers
     scheduler: Scheduler
 
     # Strings.
@@ -89,17 +83,11 @@ class ValueFunctions:
     def new_buffer(self, address: Pointer, capacity: Pointer) -> Handle:
         return self.java.direct_buffer(address, capacity)
 
-    @serves("GetDirectBufferAddress")
-    def buffer_address(self, buffer: Handle | None) -> int:
-        return buffer["address"] if buffer and _is_a(buffer, _DIRECT_BUFFER) else 0
-
-    @serves("GetDirectBufferCapacity")
-    def buffer_capacity(self, buffer: Handle | None) -> int:
-        return buffer["capacity"] if buffer and _is_a(buffer, _DIRECT_BUFFER) else -1
-
     @serves("IsVirtualThread")
     def is_virtual(self, thread: Handle | None) -> bool:
-        return thread is not None and _is_a(thread, "java/lang/BaseVirtualThread")
+        return thread is not None and any(
+            each.name == "java/lang/BaseVirtualThread" for each in thread.klass.supertypes
+        )
 
     # Exceptions.
 
@@ -113,30 +101,14 @@ class ValueFunctions:
     def describe(self) -> None:
         if reference := u32[_pending()]:
             throwable, u32[_pending()] = Handle(reference), 0
-            _print(2, f'Exception in thread "{self.scheduler.current.name}" ')
+            open_target("stderr")(f'Exception in thread "{self.scheduler.current.name}" ')
             with suppress(JavaError):
                 self.java.call(throwable, "printStackTrace()V")
-
-    @serves("FatalError")
-    def abort(self, message: str | None) -> None:
-        lines = [f"FATAL ERROR in native method: {message}"]
-        lines += (f"\tat {describe_frame(method, bci)}" for method, bci in self.callers.frames(running.frame))
-        _print(1, "\n".join([*lines, ""]))
-        self.scheduler.halt(_ABORTED)
 
 
 def _pending() -> int:
     """The index in `u32` of the pending exception."""
     return (running.frame + FRAME_SIZE + HIGH_HALF) >> 2
-
-
-def _is_a(value: Handle, name: str) -> bool:
-    return any(supertype.name == name for supertype in value.klass.supertypes)
-
-
-def _print(descriptor: int, text: str) -> None:
-    with suppress(OSError):
-        os.write(descriptor, text.encode(errors="replace"))
 
 
 def _units(string: Handle) -> bytes:

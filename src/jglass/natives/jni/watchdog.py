@@ -6,18 +6,15 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from struct import pack
 
 from jglass.areas.state import state
-from jglass.codegen.memory import i64, libc, u64
+from jglass.codegen.memory import i64, u64
+from jglass.natives.jni import signals
 from jglass.natives.jni.bridge import Bridge
 from jglass.natives.jni.requests import Pointer, serves
 from jglass.threads.scheduler import Scheduler
 
 _SIGNAL = signal.SIGRTMAX - 2
-_SA_SIGINFO, _SA_RESTART, _SA_NODEFER = 4, 0x10000000, 0x40000000
-_SAVED_RAX, _SAVED_RIP = 144, 168
-"""In a `ucontext_t`."""
 _FUTEX, _POLL, _EPOLL_WAIT, _NANOSLEEP, _CLOCK_NANOSLEEP = 202, 7, 232, 35, 230
 _WAITS = {0, 1, 43, 44, 45, 46, 47, 61, 247, 288, _FUTEX}
 """Reading, writing, accepting, sending, receiving, and waiting for a child or a lock: each can simply start again."""
@@ -39,8 +36,7 @@ class Watchdog:
         self._seen: list[int] = []
         """The number, the arguments, the stack pointer and the next instruction of the call that is being broken."""
         self._report = f"/proc/self/task/{threading.get_native_id()}/syscall"
-        flags = _SA_SIGINFO | _SA_RESTART | _SA_NODEFER
-        libc.sigaction(_SIGNAL, pack("Q128xi12x", self.bridge.symbols["on_blocked"], flags), None)
+        signals.handle(_SIGNAL, self.bridge.symbols["on_blocked"], signals.RESTART | signals.NO_DEFER)
         threading.Thread(target=self._watch, name="JNI watchdog", daemon=True).start()
 
     def hurry(self) -> None:
@@ -69,7 +65,7 @@ class Watchdog:
 
     @serves("blocked")
     def let_others_run(self, context: Pointer) -> None:
-        rax, rip = (context + _SAVED_RAX) >> 3, (context + _SAVED_RIP) >> 3
+        rax, rip = (context + signals.SAVED_RAX) >> 3, (context + signals.SAVED_RIP) >> 3
         number, *arguments, _, after = self._seen
         was_broken = u64[rip] == after and i64[rax] == -errno.EINTR
         if not was_broken and (u64[rip], i64[rax]) != (after - 2, number):

@@ -3,7 +3,7 @@
 from jglass.codegen.objectcache import cached_object
 from jglass.engine.interpreter import SOURCES
 
-_OWN_SOURCES = ("natives/jni/records.py", "natives/jni/table.py", "natives/jni/staged/*.py")
+_OWN_SOURCES = ("natives/jni/records.py", "natives/jni/signals.py", "natives/jni/table.py", "natives/jni/staged/*.py")
 
 
 def jni_object(through_handles: bool) -> bytes:

@@ -1,4 +1,4 @@
-"""Arrays, and strings as far as they are ASCII. Python has the rest of Unicode."""
+"""Arrays, direct buffers, and strings as far as they are ASCII. Python has the rest of Unicode."""
 
 from functools import partial
 
@@ -127,6 +127,23 @@ def pin(code: JniCode, jarray: Value, is_copy: Value) -> Value:
 def unpin(code: JniCode) -> None:
     with code.when(code.state.critical_regions > 0):
         code.state.critical_regions -= 1
+
+
+def _of_direct_buffer(code: JniCode, jobject: Value, letter: str, offset: Value, otherwise: int) -> Value:
+    buffer = dereference(code, jobject)
+    with code.when(~is_instance(buffer, code.facts.direct_buffer_class, False), likely=False):
+        code.finish(code.constant(LONG, otherwise))
+    return load_field(letter, buffer, offset)
+
+
+@staged("GetDirectBufferAddress")
+def buffer_address(code: JniCode, buffer: Value) -> Value:
+    return _of_direct_buffer(code, buffer, "J", code.facts.address_offset, 0)
+
+
+@staged("GetDirectBufferCapacity")
+def buffer_capacity(code: JniCode, buffer: Value) -> Value:
+    return _of_direct_buffer(code, buffer, "I", code.facts.capacity_offset, -1)
 
 
 def _contents(code: JniCode, jstring: Value) -> tuple[Value, Value]:

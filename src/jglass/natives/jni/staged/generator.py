@@ -28,7 +28,8 @@ def generate(through_handles: bool) -> Module:
             routines[name] = code.name
     os_threads.define_invocation(module)
     os_threads.define_server(module)
-    os_threads.define_signal_handler(module)
+    os_threads.define_exports(module)
+    os_threads.define_signal_handlers(module)
     module.assembly = assembly(routines)
     return module
 

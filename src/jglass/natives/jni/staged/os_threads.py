@@ -1,16 +1,26 @@
-"""Staged code for C's own threads, and for C code that blocks the VM's."""
+"""Staged code for C's own threads, and for C code that blocks the VM's or crashes it."""
 
+from collections.abc import Callable
 from ctypes import sizeof
 
 from jglass.areas import layout
 from jglass.codegen.ir import Code, Module
 from jglass.codegen.values import DOUBLE, INT, LONG, Value
-from jglass.natives.jni.records import JNI_EVERSION, JNI_OK, STACK_RESERVE, VERSIONS, CallRecord, ForwardRecord
+from jglass.natives.jni import signals
+from jglass.natives.jni.records import (
+    JNI_EEXIST,
+    JNI_EVERSION,
+    JNI_OK,
+    STACK_RESERVE,
+    VERSIONS,
+    CallRecord,
+    ForwardRecord,
+)
 from jglass.natives.jni.staged.code import facts_of
 from jglass.natives.jni.table import INVOCATIONS
 
-_SAVED_SP = 160
-"""In a `ucontext_t`."""
+_JNI_FUNCTION_STACK = 1024
+_SECONDS_TO_REPORT = 20
 
 
 def define_invocation(module: Module) -> None:
@@ -35,9 +45,23 @@ def define_invocation(module: Module) -> None:
     code.finish(code.call(facts_of(code).invoke, INT, index.unsigned(LONG), answer, detail))
 
 
-def _request(code: Code, name: str, argument: Value) -> Value:
+def define_exports(module: Module) -> None:
+    """What a library may import from `libjvm.so`."""
+    code = Code(module, "list_vms", INT, (LONG, INT, LONG))
+    vms, room, count = code.parameters
+    with code.when(room > 0):
+        code.store(code.symbol("java_vm").unsigned(LONG), vms)
+    with code.when(count.differs(0)):
+        code.store(code.constant(INT, 1), count)
+    code.finish(code.constant(INT, JNI_OK))
+    for name, answer in (("refuse_another_vm", JNI_EEXIST), ("give_zero", 0)):
+        code = Code(module, name, LONG, ())
+        code.finish(code.constant(LONG, answer))
+
+
+def _request(code: Code, name: str, *arguments: Value) -> Value:
     """Calls the VM from the native method stack."""
-    return code.call(f"own.{name}", LONG, code.symbol("jni_env").unsigned(LONG), argument)
+    return code.call(f"own.{name}", LONG, code.symbol("jni_env").unsigned(LONG), *arguments)
 
 
 def define_server(module: Module) -> None:
@@ -54,15 +78,38 @@ def define_server(module: Module) -> None:
     code.finish()
 
 
-def define_signal_handler(module: Module) -> None:
-    """If the signal finds a JNI method's C code running, the VM gets the saved registers."""
-    code = Code(module, "on_blocked", None, (INT, LONG, LONG))
-    context, current = code.parameters[2], code.view(layout.ThreadRecord, layout.THREAD_ADDRESS).jni_call
-    with code.when(current.differs(0) & code.view(layout.ThreadRecord, layout.THREAD_ADDRESS).home.differs(0)):
-        sp, lowest = code.load(LONG, context, _SAVED_SP), code.view(CallRecord, current).native_limit
-        with code.when((sp > lowest - STACK_RESERVE // 2) & (sp < current + sizeof(CallRecord))):
-            errno = code.call("__errno_location", LONG)
-            saved = code.load(INT, errno)
-            _request(code, "blocked", context)
-            code.store(saved, errno)
+def _on_signal(module: Module, name: str, in_jni_method: Callable[[Code, Value, Value], None]) -> Code:
+    """If the running thread has entered JNI, `in_jni_method` gets its call and the saved stack pointer."""
+    code = Code(module, name, None, (INT, LONG, LONG))
+    thread = code.view(layout.ThreadRecord, layout.THREAD_ADDRESS)
+    with code.when(thread.jni_call.differs(0) & thread.home.differs(0)):
+        in_jni_method(code, thread.jni_call, code.load(LONG, code.parameters[2], signals.SAVED_SP))
+    return code
+
+
+def _is_on_native_stack(code: Code, call: Value, sp: Value, reserve: int) -> Value:
+    return (sp > code.view(CallRecord, call).native_limit - reserve) & (sp < call + sizeof(CallRecord))
+
+
+def _let_others_run(code: Code, call: Value, sp: Value) -> None:
+    with code.when(_is_on_native_stack(code, call, sp, STACK_RESERVE // 2)):
+        errno = code.call("__errno_location", LONG)
+        saved = code.load(INT, errno)
+        _request(code, "blocked", code.parameters[2])
+        code.store(saved, errno)
+
+
+def _report_crash(code: Code, call: Value, sp: Value) -> None:
+    is_in_c, java_sp = _is_on_native_stack(code, call, sp, 2 * STACK_RESERVE), code.view(CallRecord, call).java_sp
+    with code.when(is_in_c | ((sp < java_sp) & (sp > java_sp - _JNI_FUNCTION_STACK))):
+        code.call("alarm", INT, code.constant(INT, _SECONDS_TO_REPORT))  # C may have died holding the lock of `malloc`.
+        _request(code, "crashed", code.parameters[0].unsigned(LONG), code.parameters[2], is_in_c.unsigned(LONG))
+
+
+def define_signal_handlers(module: Module) -> None:
+    _on_signal(module, "on_blocked", _let_others_run).finish()
+    code = _on_signal(module, "on_fault", _report_crash)
+    number = code.parameters[0]  # The fault is not a JNI method's, so it will come again for the earlier handler.
+    earlier = facts_of(code).earlier_actions + number.unsigned(LONG) * signals.ACTION.size
+    code.call("sigaction", INT, number, earlier, code.constant(LONG, 0))
     code.finish()
