@@ -117,8 +117,10 @@ def _flags_of(program):
     return shlex.split(program.read_text(encoding="utf-8").partition("\n")[0].removeprefix("// flags:"))
 
 
-def launch_arguments(program):
-    return [*_flags_of(program), "-cp", compile_folder(program.parent), program.stem]
+def launch_arguments(program, *overriding_flags, class_path=""):
+    """`class_path` has the jars that the programs of its folder need."""
+    classes = os.pathsep.join(filter(None, [str(compile_folder(program.parent, class_path)), class_path]))
+    return [*_flags_of(program), *overriding_flags, "-cp", classes, program.stem]
 
 
 @functools.cache

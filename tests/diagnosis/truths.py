@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from tests import harness
+from tests import dependencies, harness
 
 CASES = Path(__file__).with_name("cases")
+WITH_LIBRARIES = Path(__file__).with_name("libraries")
 FAILURES = Path(__file__).parents[1] / "failures"
 
 
@@ -16,8 +17,11 @@ class Truth(NamedTuple):
     verdict: str = ""
     holder: str = ""
     allocating_method: str = ""
-    bystanders: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+
+    def launch_arguments(self):
+        libraries = dependencies.class_path("h2", "jackson", "cglib") if self.program.parent == WITH_LIBRARIES else ""
+        return harness.launch_arguments(self.program, *self.flags, class_path=libraries)
 
 
 def failures():
@@ -25,7 +29,7 @@ def failures():
 
 
 def truths():
-    """A program in `cases/` has its truth on its second line: the area, verdict, holder and allocating method."""
+    """A program outside `failures/` has its truth on its second line: area, verdict, holder and allocating method."""
     found = {
         name: Truth(
             FAILURES / f"{name}.java",
@@ -33,13 +37,27 @@ def truths():
             truth["kind"],
             truth["holder"].get("field") or truth["holder"]["method"],
             truth["allocating_method"],
-            tuple(truth["bystanders"]),
             ("--process-memory", "2g") if "requires" in truth else (),
         )
         for name, truth in failures().items()
     }
-    for program in harness.programs(CASES):
+    for program in (*harness.programs(CASES), *harness.programs(WITH_LIBRARIES)):
         found[program.stem] = Truth(program, *program.read_text().splitlines()[1].removeprefix("// truth:").split())
+    return found
+
+
+def fixed_forms(folder):
+    """The programs of `failures/`, each with its fix applied, written into `folder`."""
+    found = {}
+    for name, truth in failures().items():
+        fix, broken = truth["fix"], truths()[name]
+        source = broken.program.read_text()
+        (folder / broken.program.name).write_text(
+            source.replace(fix["find"], fix["replace"]) if "find" in fix else source
+        )
+        found[name] = Truth(
+            folder / broken.program.name, "healthy", flags=(*broken.flags, *fix.get("flags", "").split())
+        )
     return found
 
 
@@ -52,7 +70,7 @@ def run_with_report(folder, *arguments):
 
 
 def mistakes(truth, report):
-    """How the report differs from the truth."""
+    """How the report differs from the truth. Each program has one fault, so any further suspect is a bystander."""
     suspects = report["suspects"]
     if truth.area == "healthy":
         return [f"suspects {each['holder']}" for each in suspects]
