@@ -5,6 +5,7 @@ elements, so that it never names a field inside them.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +19,9 @@ from jglass.hprof.file import Array
 _SMALLEST_PART = 2000
 """Subtrees lighter than this part of the whole are not searched."""
 _DEEPEST = 200
+
+IsFixed = Callable[[int], bool]
+"""Whether a node is one of a set that has stopped growing. One dump cannot tell, but a VM's history can."""
 
 
 @dataclass
@@ -60,8 +64,9 @@ class Holding:
 
 
 class HolderSearch:
-    def __init__(self, paths: Paths, weights: Array) -> None:
+    def __init__(self, paths: Paths, weights: Array, is_fixed: IsFixed | None = None) -> None:
         """`weights` has the weight of each node's subtree."""
+        self._is_fixed = is_fixed
         self._paths, self._graph, self._weights = paths, paths.graph, weights
         graph = self._graph
         self._instances = np.bincount(graph.kind_of, graph.catalog.class_totals[:, 0], len(graph.classes))
@@ -174,6 +179,8 @@ class HolderSearch:
                     for pile in self._search(child, depth + 1)
                     if (like == 1 if pile.is_static else pile.is_collection and pile.count >= least)
                 ]
+            elif self._is_own[name] and self._is_fixed and self._is_fixed(child):
+                below = [pile for pile in self._search(child, depth + 1) if pile.is_collection]
             else:
                 continue
             piles += below

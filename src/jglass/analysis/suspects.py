@@ -7,7 +7,7 @@ import numpy as np
 from jglass.analysis import ownership
 from jglass.analysis.catalog import WORD, Reach
 from jglass.analysis.graph import batches
-from jglass.analysis.holders import HolderSearch, Holding
+from jglass.analysis.holders import HolderSearch, Holding, IsFixed
 from jglass.analysis.inspection import preview
 from jglass.analysis.paths import Paths
 from jglass.analysis.results import Suspect
@@ -36,16 +36,18 @@ class Suspects:
         holdings = self._holdings(nodes, weights)
         return [suspect for suspect, _ in self._describe(holdings, limit, (nodes, weights), False)]
 
-    def ranked_by(self, nodes: Array, words: Array, limit: int) -> list[tuple[Suspect, Array]]:
+    def ranked_by(
+        self, nodes: Array, words: Array, limit: int, is_fixed: IsFixed | None
+    ) -> list[tuple[Suspect, Array]]:
         """As `holding`, but each is described by all that it holds, and comes with those nodes if they have sites."""
-        return list(self._describe(self._holdings(nodes, words), limit, None, False))
+        return list(self._describe(self._holdings(nodes, words, is_fixed), limit, None, False))
 
-    def _holdings(self, nodes: Array, weights: Array) -> list[Holding]:
+    def _holdings(self, nodes: Array, weights: Array, is_fixed: IsFixed | None = None) -> list[Holding]:
         graph = self._graph
         subtrees = graph.scratch.zeros(len(graph), np.int64)
         subtrees[nodes] = weights
         ownership.add_up(graph.parent, graph.order, subtrees)
-        return HolderSearch(self._paths, subtrees).holdings()
+        return HolderSearch(self._paths, subtrees, is_fixed).holdings()
 
     def _mark(self, holdings: list[Holding], count: int) -> Array:
         graph = self._graph

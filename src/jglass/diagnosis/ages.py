@@ -10,11 +10,18 @@ import numpy as np
 from jglass.gc.census import Sample
 from jglass.hprof.file import Array
 
+_EARLY = 0.7
+
 
 class Growth:
     def __init__(self, history: list[Sample]) -> None:
         self._tallies = [sample.sites() for sample in history]
-        self._clock = np.array([0, *(sample.bytes_allocated for sample in history)]) / history[-1].bytes_allocated
+        self.allocated = history[-1].bytes_allocated
+        self._clock = np.array([0, *(sample.bytes_allocated for sample in history)]) / self.allocated
+
+    def objects(self, site: int) -> int:
+        """How many of the line's are live now."""
+        return self._tallies[-1][site].objects if site in self._tallies[-1] else 0
 
     def series(self, site: int) -> Array:
         """The line's bytes after each collection."""
@@ -22,6 +29,11 @@ class Growth:
 
     def floor(self, site: int) -> Array:
         return np.minimum.accumulate(self.series(site)[::-1])[::-1]
+
+    def is_fixed(self, site: int) -> bool:
+        """Whether the line has had as much live as now since before the last part of the run."""
+        floor, early = self.floor(site), np.flatnonzero(self._clock[1:] <= _EARLY)
+        return bool(len(early) and floor[early[-1]] == floor[-1])
 
     def births(self, sites: Array, sizes: Array) -> Array:
         """From 0, the start, to 1, now, by the bytes allocated. The objects are given oldest address first."""

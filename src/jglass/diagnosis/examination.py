@@ -63,4 +63,4 @@ def _judge(scene: "Scene", machine: Machine, area: Area, failure: Failure | None
         return judge_direct(scene, machine.direct_memory.blocks, failure)
     from jglass.diagnosis.classes import judge_classes
 
-    return judge_classes(scene, machine.method_area.classes, failure)
+    return judge_classes(scene, machine.method_area.classes, machine.heap.permanent, failure)

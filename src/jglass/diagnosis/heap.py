@@ -1,6 +1,8 @@
 """A full heap: the holder that grew, which need be neither the largest nor the one that allocated last."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +10,9 @@ import numpy as np
 from jglass.analysis.catalog import WORD
 from jglass.analysis.results import Suspect
 from jglass.diagnosis.ages import Growth
+from jglass.diagnosis.calls import outermost_loop
 from jglass.diagnosis.examination import MOST_GROWTH_IN_ONE_STEP, one_request, requested_class
-from jglass.diagnosis.lifetimes import FEWEST_IN_A_PILE, is_looping, judge_holder
+from jglass.diagnosis.lifetimes import FEWEST_IN_A_PILE, judge_holder
 from jglass.diagnosis.results import Failure, Finding, Judgement, finding
 from jglass.diagnosis.scene import Candidate, Scene, by_weight
 from jglass.gc.census import Sample
@@ -22,70 +25,128 @@ _HUGE_REQUEST = 1 / 2
 _LONGEST_PAUSE_IN_GROWTH = 0.25
 """A holder has stopped growing if it has rested for this part of the time for which it grew."""
 _EMPTIED, _WORTH_EMPTYING = 0.1, 0.05
+_A_MOMENT = 0.02
+"""A part of the run."""
 _RIVAL = 0.3
+_MOST_OF_A_LINE = 0.6
+_PARTS_OF_A_COLLECTION = 3
 _FRAMES_THAT_RESIZE = 4
 
 
+class _Growing(NamedTuple):
+    candidate: Candidate
+    site: int
+    """The line that made most of it."""
+    births: Array
+    is_buffer: bool
+    """It grows by replacing one array with a larger."""
+    kept: float
+    """Its share of all that was allocated while it grew."""
+
+    @property
+    def size(self) -> int:
+        return self.candidate.suspect.retained_bytes + self.candidate.suspect.shared_bytes
+
+    @property
+    def rest(self) -> float:
+        """The part of the run since it last grew."""
+        return 1 - self.births.max()
+
+
 class _Case(NamedTuple):
+    holder: _Growing
     judgement: Judgement
-    size: int
-    weight: int
 
 
 def judge_heap(scene: Scene, history: list[Sample], old_start: int, failure: Failure | None) -> Judgement:
     """`failure` is None if memory has not run out."""
-    growth = Growth(history)
     resized = _array_being_resized(scene, failure) if failure else None
     if failure and resized is None and _is_one_request(scene, failure):
         return one_request(failure)
+    growth = Growth(history)
+    holders = list(_growing_holders(scene, growth, old_start, resized, failure))
+    suspects = (each.candidate.suspect for each in holders)
+    if failure and any(each.kind == "root" and each.allocated_at[:1] == [failure.line] for each in suspects):
+        return one_request(failure)  # The VM itself holds an array of arrays that it has not finished.
+    cases = [_Case(holder, _judge_growth(scene, growth, holder)) for holder in holders]
+    cases = [case for case in cases if not _has_finished(scene, case, cases)]
 
+    largest = max((case.holder.size for case in cases), default=0)
+    if (finalizable := scene.suspects.awaiting_finalizers()) and finalizable.weight > largest:
+        return _finalizers(finalizable)
+    if not cases or (failure and largest < failure.request_bytes / 2):
+        return _nothing_grew(scene, failure)
+    # Work in progress is always the newest thing in the heap, but it is not the cause if a leak holds more.
+    leaks = (case for case in cases if case.judgement.verdict == "leak" and case.holder.size >= cases[0].holder.size)
+    first = next(leaks, cases[0]).judgement
+    others = [
+        judgement.suspects[0]
+        for _, judgement in cases
+        if judgement is not first
+        and judgement.verdict == first.verdict
+        and judgement.suspects[0].weight >= _RIVAL * first.suspects[0].weight
+    ]
+    return replace(first, suspects=[*first.suspects, *others])
+
+
+def _growing_holders(
+    scene: Scene, growth: Growth, old_start: int, resized: int | None, failure: Failure | None
+) -> Iterator[_Growing]:
     nodes, sizes = _sample(scene, old_start, resized)
     sites = scene.site_numbers(nodes)
     births = growth.births(sites, sizes)
     if failure and resized is not None:
         births[nodes == resized] = 1
         sizes[nodes == resized] += failure.request_bytes
-
-    cases = []
-    for candidate in scene.holders(nodes, sizes, births):
+    is_fixed = cache(growth.is_fixed)
+    for candidate in scene.holders(nodes, sizes, births, lambda node: is_fixed(scene.site_number(node))):
         held = np.isin(nodes, candidate.members, kind="table")
-        site = by_weight(sites[held], sizes[held])[0]
-        series, floor = growth.series(site), growth.floor(site)
-        rises = int(np.count_nonzero(np.diff(floor, prepend=0)))
-        is_buffer = bool((nodes[held] == resized).any()) or (failure is None and rises >= FEWEST_IN_A_PILE)
-        rest = 1 - births[held].max()
-        if not is_buffer and rest > _LONGEST_PAUSE_IN_GROWTH * np.ptp(births[held]) + 0.02:
+        if not held.any():
             continue
-        if failure and candidate.suspect.kind == "root" and candidate.suspect.allocated_at[:1] == [failure.line]:
-            return one_request(failure)  # The VM itself holds an array of arrays that it has not finished.
-        kept = sizes[held].sum() / max((1 - np.quantile(births[held], 0.05)) * history[-1].bytes_allocated, 1)
-        judgement = judge_holder(scene, candidate, is_buffer, _emptied_from(series), float(kept))
-        findings = [*_grew(scene, site, floor), *judgement.findings]
-        cases.append(_Case(replace(judgement, findings=findings), _size(candidate), candidate.suspect.weight))
-
-    if (finalizable := scene.suspects.awaiting_finalizers()) and all(finalizable.weight > case.size for case in cases):
-        return _finalizers(finalizable)
-    if not cases or (failure and max(case.size for case in cases) < failure.request_bytes / 2):
-        return _nothing_grew(scene, failure)
-    # Work in progress is always the newest thing in the heap, but it is not the cause if a leak holds more.
-    first = next((case for case in cases if case.judgement.verdict == "leak" and case.size >= cases[0].size), cases[0])
-    others = [
-        case.judgement.suspects[0]
-        for case in cases
-        if case is not first
-        and case.judgement.verdict == first.judgement.verdict
-        and case.weight >= _RIVAL * first.weight
-    ]
-    return replace(first.judgement, suspects=[*first.judgement.suspects, *others])
+        site = by_weight(sites[held], sizes[held])[0]
+        floor = growth.floor(site)
+        has_risen = np.count_nonzero(np.diff(floor, prepend=0)) >= FEWEST_IN_A_PILE
+        is_one_array = sizes[held].max() >= _MOST_OF_A_LINE * floor[-1]
+        is_buffer = bool((nodes[held] == resized).any() or (has_risen and (is_one_array or failure is None)))
+        kept = sizes[held].sum() / max((1 - np.quantile(births[held], 0.05)) * growth.allocated, 1)
+        holder = _Growing(candidate, site, births[held], is_buffer, float(kept))
+        if is_buffer or holder.rest <= _LONGEST_PAUSE_IN_GROWTH * np.ptp(holder.births) + _A_MOMENT:
+            yield holder
 
 
-def _size(candidate: Candidate) -> int:
-    return candidate.suspect.retained_bytes + candidate.suspect.shared_bytes
+def _judge_growth(scene: Scene, growth: Growth, holder: _Growing) -> Judgement:
+    emptied_from = _emptied_from(growth.series(holder.site))
+    judgement = judge_holder(scene, holder.candidate, holder.is_buffer, emptied_from, holder.kept)
+    findings = [*_grew(scene, holder.site, growth.floor(holder.site)), *judgement.findings]
+    return Judgement(judgement.verdict, findings, [_without_container(scene, growth, judgement.suspects[0])])
+
+
+def _has_finished(scene: Scene, case: _Case, cases: list[_Case]) -> bool:
+    """Whether it was filled in an earlier phase: another has grown since, and no running loop leads to its line."""
+    holder = case.holder
+    if holder.rest <= _A_MOMENT or holder.is_buffer:
+        return False
+    successors = [each for each in cases if np.quantile(each.holder.births, 0.25) > holder.births.max()]
+    least = _LARGE_REQUEST * scene.graph.live_bytes
+    if any(each.judgement.verdict == "leak" and each.holder.size >= least for each in successors):
+        return True
+    loops = filter(None, map(outermost_loop, scene.stacks))
+    lines = scene.line_names([holder.site])
+    return bool(successors) and not any(scene.can_run(lines, scene.program.reach(loop.body)) for loop in loops)
+
+
+def _without_container(scene: Scene, growth: Growth, suspect: Suspect) -> Suspect:
+    """The line that made the collection itself made nothing that accumulates."""
+    site = scene.site_number(scene.graph.node(suspect.path[-1].id)) if suspect.path else 0
+    if growth.objects(site) > _PARTS_OF_A_COLLECTION * suspect.collections:
+        return suspect
+    lines, container = suspect.allocated_at, scene.line_names([site])
+    return replace(suspect, allocated_at=lines[:1] + [line for line in lines[1:] if line not in container])
 
 
 def _is_one_request(scene: Scene, failure: Failure) -> bool:
     share = failure.request_bytes / failure.limit_bytes
-    is_routine = scene.failing is not None and is_looping(scene.threads[scene.failing].places)
+    is_routine = any(map(outermost_loop, scene.stacks))
     return share >= (_HUGE_REQUEST if is_routine else _LARGE_REQUEST)
 
 

@@ -7,21 +7,44 @@ from typing import NamedTuple
 
 from jglass.areas.classes import Class, Method, methods_by_address
 from jglass.classfile.blocks import Block, basic_blocks
-from jglass.classfile.effects import STORE, local_access, pool_index
+from jglass.classfile.descriptors import parse_method
+from jglass.classfile.effects import RETURNS, SLOT_KINDS, STORE, local_access, pool_index
+from jglass.classfile.model import Code
 from jglass.classfile.opcodes import Op, instructions
 from jglass.hprof.model import Frame
 
-_RETURNS = range(Op.IRETURN, Op.RETURN + 1)
-_READS_FIELD = (Op.GETSTATIC, Op.GETFIELD)
-_WRITES_FIELD = (Op.PUTSTATIC, Op.PUTFIELD)
+WRITES_FIELD = (Op.PUTSTATIC, Op.PUTFIELD)
 _NAMES_MEMBER = range(Op.GETSTATIC, Op.INVOKEINTERFACE + 1)
 _FLAG_TESTS = ("interrupted", "isInterrupted", "get", "isShutdown", "isClosed")
-_ONLY_COUNTS = ("size", "length", "isEmpty")
+
+
+class Member(NamedTuple):
+    owner: str = ""
+    name: str = ""
+    descriptor: str = ""
 
 
 class Place(NamedTuple):
     method: Method
     bci: int
+
+    @property
+    def code(self) -> Code:
+        assert self.method.info.code is not None
+        return self.method.info.code
+
+    @property
+    def opcode(self) -> int:
+        return self.code.bytecode[self.bci]
+
+    @property
+    def member(self) -> Member:
+        """The field or method that the instruction names; empty if it names none."""
+        if self.opcode not in _NAMES_MEMBER:
+            return Member()
+        pool = self.code.pool
+        owner, name, descriptor = pool.member(pool_index(self.code.bytecode, self.bci))
+        return Member(pool.class_name(owner).replace("/", "."), name, descriptor)
 
     @property
     def is_application(self) -> bool:
@@ -58,9 +81,7 @@ def find_catcher(places: Iterable[Place], thrown: Class) -> Place | None:
 
 @lru_cache(1 << 10)
 def _catches(place: Place, names: frozenset[str]) -> bool:
-    code = place.method.info.code
-    assert code is not None
-    bci, tried = place.bci, set()
+    code, bci, tried = place.code, place.bci, set()
     while bci not in tried:
         tried.add(bci)
         for start, end, handler, caught in code.handlers:
@@ -73,6 +94,11 @@ def _catches(place: Place, names: frozenset[str]) -> bool:
     return False
 
 
+def all_places(method: Method) -> list[Place]:
+    code = method.info.code
+    return [Place(method, bci) for bci, _, _ in instructions(code.bytecode)] if code else []
+
+
 class Variable(NamedTuple):
     slot: int
     name: str | None
@@ -83,7 +109,7 @@ class Flow:
 
     def __init__(self, method: Method) -> None:
         assert method.info.code is not None
-        self._code = method.info.code
+        self._method, self._code = method, method.info.code
         self._bytecode = self._code.bytecode
 
     @cached_property
@@ -106,14 +132,13 @@ class Flow:
         return self._reach(starts, lambda block: block.successors)
 
     def _returns(self, blocks: Iterable[int]) -> bool:
-        return any(self._bytecode[self._blocks[start].bcis[-1]] in _RETURNS for start in blocks)
+        return any(self._bytecode[self._blocks[start].bcis[-1]] in RETURNS for start in blocks)
 
-    def _member(self, bci: int) -> tuple[str, str, str]:
-        """The class, name and descriptor of the field or method that an instruction names; empty if it names none."""
-        if self._bytecode[bci] not in _NAMES_MEMBER:
-            return "", "", ""
-        owner, name, descriptor = self._code.pool.member(pool_index(self._bytecode, bci))
-        return self._code.pool.class_name(owner).replace("/", "."), name, descriptor
+    def _member(self, bci: int) -> Member:
+        return Place(self._method, bci).member
+
+    def _places(self, blocks: Iterable[int]) -> list[Place]:
+        return [Place(self._method, bci) for start in sorted(blocks) for bci in self._blocks[start].bcis]
 
     def rethrow_in(self, handler: int) -> int | None:
         """Where a handler throws again, if it can do nothing else."""
@@ -153,25 +178,25 @@ class Flow:
         _, name, descriptor = self._member(block.bcis[-2])
         return descriptor == "Z" or (descriptor == "()Z" and name in _FLAG_TESTS)
 
-    def reads_field(self, loop: set[int], name: str) -> bool:
-        bcis = (bci for start in loop for bci in self._blocks[start].bcis)
-        return any(self._bytecode[bci] in _READS_FIELD and self._member(bci)[1] == name for bci in bcis)
+    def is_search(self, loop: set[int]) -> bool:
+        """Whether it runs until a list of things to do is empty."""
+        return any(self._member(bci).name == "isEmpty" for block, _ in self._exits(loop) for bci in block.bcis[-2:])
 
-    def uses_after(self, bci: int, loop: set[int], variable: Variable) -> tuple[int, int]:
-        """How often the variable is read once the loop (or else `bci`) is past, and how often only to count it."""
+    def within(self, loop: set[int]) -> list[Place]:
+        return self._places(loop)
+
+    def after(self, bci: int, loop: set[int]) -> list[Place]:
+        """What may run once the loop, or else the instruction, is past."""
         starts = [target for _, target in self._exits(loop)] if loop else [self._block_at(bci)]
-        bcis = [
-            each for start in sorted(self._onward(starts)) for each in self._blocks[start].bcis if loop or each > bci
-        ]
-        reads = [
-            following
-            for each, following in pairwise(bcis)
-            if (access := local_access(self._bytecode, each))
-            and access[0] != STORE
-            and access[2] == variable.slot
-            and self._code.local_name(variable.slot, each) == variable.name
-        ]
-        return len(reads), sum(self._member(following)[1] in _ONLY_COUNTS for following in reads)
+        return [place for place in self._places(self._onward(starts)) if loop or place.bci > bci]
+
+    def is_unavoidable(self, bci: int, target: int) -> bool:
+        """Whether every way from `bci` to a return leads past `target`."""
+        here, there = self._block_at(bci), self._block_at(target)
+        if here == there and bci <= target:
+            return True
+        around = self._reach([here], lambda block: [each for each in block.successors if each != there])
+        return there in self._onward([here]) and not self._returns(around)
 
     def _from_line(self, line: int) -> Iterator[int]:
         """The instructions of the statement that starts on a line, which may run on over the next few."""
@@ -190,13 +215,13 @@ class Flow:
             return access[0] == STORE
         _, name, descriptor = self._member(bci)
         ends_call = descriptor.endswith(")V") and name != "<init>"
-        return ends_call or opcode == Op.POP or opcode in _WRITES_FIELD or opcode in _RETURNS
+        return ends_call or opcode == Op.POP or opcode in WRITES_FIELD or opcode in RETURNS
 
     def field_assigned_on(self, line: int) -> str | None:
         """`Class.field`, if the line stores an object in a field."""
         for bci in self._from_line(line):
             owner, name, descriptor = self._member(bci)
-            if self._bytecode[bci] in _WRITES_FIELD and descriptor[0] == "L" and descriptor != "Ljava/lang/String;":
+            if self._bytecode[bci] in WRITES_FIELD and descriptor[0] == "L" and descriptor != "Ljava/lang/String;":
                 return f"{owner}.{name}"
         return None
 
@@ -206,12 +231,25 @@ class Flow:
         Compiled frames do not say which slot a reference is, so this goes by the assignment and the declared type.
         """
         types = {each.descriptor for each in klass.supertypes}
-        in_scope = [each for each in self._code.local_variables() if each[0] <= bci < each[1]]
-        fitting = [Variable(slot, name) for _, _, name, descriptor, slot in in_scope if descriptor in types]
+        declared = {slot: kind for start, end, _, kind, slot in self._code.local_variables() if start <= bci < end}
+        slots = [slot for slot, kind in (declared or self._inferred_types(bci)).items() if kind in types]
         for each in self._from_line(made_on) if made_on is not None else ():
             access = local_access(self._bytecode, each)
-            if access and access[0] == STORE and access[1][0] == "L":
-                assigned = Variable(access[2], self._code.local_name(access[2], bci))
-                if assigned in fitting or not in_scope:
-                    return assigned
-        return fitting[0] if len(fitting) == 1 else None
+            if access and access[0] == STORE and access[1] == "L" and (access[2] in slots or not declared):
+                slots = [access[2]]
+                break
+        return Variable(slots[0], self._code.local_name(slots[0], bci)) if len(slots) == 1 else None
+
+    def _inferred_types(self, bci: int) -> dict[int, str]:
+        """For code without `javac -g`: the types of the parameters, and of what calls have given to variables."""
+        method, types, slot = self._method, {}, 0
+        for kind in ([] if method.is_static else [method.klass.descriptor]) + [*parse_method(method.descriptor)[0]]:
+            types[slot] = kind
+            slot += len(SLOT_KINDS[kind[0]])
+        for before, place in pairwise(self._places(start for start in self._blocks if start <= bci)):
+            access = local_access(self._bytecode, place.bci)
+            if access and access[0] == STORE and place.bci < bci:
+                owner, name, descriptor = before.member
+                is_new = name == "<init>"
+                types[access[2]] = f"L{owner.replace('.', '/')};" if is_new else descriptor.rpartition(")")[2]
+        return types

@@ -11,6 +11,7 @@ from numba.core import event
 
 from jglass.analysis.catalog import WORD
 from jglass.analysis.graph import Graph
+from jglass.analysis.holders import IsFixed
 from jglass.analysis.index import load_graph
 from jglass.analysis.origins import Application
 from jglass.analysis.paths import Paths
@@ -20,7 +21,9 @@ from jglass.analysis.suspects import Suspects
 from jglass.areas.classes import Class
 from jglass.areas.sites import Site
 from jglass.cachedir import cache_folder
+from jglass.diagnosis.calls import is_own
 from jglass.diagnosis.places import Place, places_of
+from jglass.diagnosis.uses import Program
 from jglass.gc.events import Kind
 from jglass.hprof.file import Array
 from jglass.hprof.writer import EMPTY_TRACE
@@ -31,6 +34,8 @@ from jglass.vm.machine import Machine
 _RECENT = 0.15
 """What was born this part of the run ago counts for 1/e of what was born just now."""
 _MOST_CANDIDATES = 4
+_MOST_STACKS = 16
+_ELEMENTS_SAMPLED = 1000
 
 
 class StoppedThread(NamedTuple):
@@ -74,6 +79,12 @@ class Scene:
         """By node, in the order in which they started."""
         self.failing = next((node for node, each in self.threads.items() if each.thread is running), None)
         self._classes = {each.mirror.address: each for each in classes if each.mirror.reference}
+        self.program = Program(self._classes.values())
+        distinct = dict.fromkeys(
+            tuple(each.places) for each in sorted(threads, key=lambda each: each.thread is not running)
+        )
+        self.stacks = [list(places) for places in distinct if any(map(is_own, places))][:_MOST_STACKS]
+        """The different ones that have frames of the application's, the failing thread's first."""
 
     def klass(self, node: int) -> Class | None:
         return self._classes.get(self.graph.java_class(node).id)
@@ -81,19 +92,45 @@ class Scene:
     def class_named(self, name: str) -> Class | None:
         return next((each for each in self._classes.values() if each.java_name == name), None)
 
+    def is_instance(self, node: int, class_name: str) -> bool:
+        klass = self.klass(node)
+        return klass is not None and any(each.name == class_name for each in klass.supertypes)
+
+    def is_own_field(self, suspect: Suspect) -> bool:
+        is_field = suspect.kind in ("static", "field", "thread-local")
+        return is_field and self.paths.application.owns(suspect.holder.rpartition(".")[0])
+
     def site_numbers(self, nodes: Array) -> Array:
         return np.maximum(self.graph.trace_serials(nodes).astype(np.int64) - EMPTY_TRACE, 0)
 
+    def site_number(self, node: int) -> int:
+        return int(self.site_numbers(np.array([node]))[0])
+
     def site(self, node: int) -> Site | None:
-        return self.sites.get(int(self.site_numbers(np.array([node]))[0]))
+        return self.sites.get(self.site_number(node))
 
     def line_names(self, numbers: Iterable[int]) -> list[str]:
         return list(dict.fromkeys(str(self.sites[number]) for number in numbers if number in self.sites))
 
-    def holders(self, nodes: Array, sizes: Array, births: Array) -> list[Candidate]:
+    def element_sites(self, collection: int) -> list[int]:
+        """Where the things in it were made, commonest first."""
+        sites = self.site_numbers(self.paths.elements.of(collection)[1][:_ELEMENTS_SAMPLED])
+        return by_weight(sites, np.ones(len(sites)))
+
+    def can_run(self, lines: list[str], places: set[Place]) -> bool:
+        """Whether any of these allocating lines is among the places."""
+        methods = {site[:3] for site in self.sites.values() if str(site) in lines}
+        near = (
+            each
+            for each in places
+            if (each.method.klass.java_name, each.method.name, each.method.descriptor) in methods
+        )
+        return any(str(place) in lines for place in near)
+
+    def holders(self, nodes: Array, sizes: Array, births: Array, is_fixed: IsFixed | None = None) -> list[Candidate]:
         """Ranked by how many of the bytes they took in lately. A birth is from 0, the start, to 1, now."""
         weights = np.ceil(recent(sizes, births) / WORD).astype(np.int64)
-        return [Candidate(*each) for each in self.suspects.ranked_by(nodes, weights, _MOST_CANDIDATES)]
+        return [Candidate(*each) for each in self.suspects.ranked_by(nodes, weights, _MOST_CANDIDATES, is_fixed)]
 
 
 def recent(sizes: Array, births: Array) -> Array:

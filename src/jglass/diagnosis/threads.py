@@ -16,6 +16,7 @@ from jglass.threads.thread import Status
 
 _AS_GOOD_AS_FOR_EVER = 60
 """Seconds."""
+_EXECUTOR = "java/util/concurrent/Executor"
 
 
 def judge_threads(scene: Scene) -> Judgement:
@@ -88,12 +89,14 @@ def _suspect(scene: Scene, nodes: list[int]) -> Suspect:
     part_sites = scene.site_numbers(parts)
     counts = np.bincount(part_sites)
     own_parts = parts[(part_sites > 0) & (counts[part_sites] * 2 >= len(nodes))]
-    if len(own_parts):
-        ones = np.ones(len(own_parts))
-        for candidate in scene.holders(own_parts, ones * 1024, ones)[:1]:
-            keeper = candidate.suspect
-            if keeper.kind in ("static", "field") and len(keeper.threads) < MANY:
-                return replace(in_area(keeper, kind, len(nodes), size, size, lines), threads=names)
+    common = Counter(target for node in nodes for target in set(graph.targets(node))).items()
+    pools = [node for node, users in common if users * 2 > len(nodes) and scene.is_instance(node, _EXECUTOR)]
+    for kept in filter(len, (np.array(pools, int), own_parts)):
+        ones = np.ones(len(kept))
+        for keeper, _ in scene.holders(kept, ones * 1024, ones)[:1]:
+            if scene.is_own_field(keeper) and len(keeper.threads) < MANY:
+                held = in_area(keeper, kind, len(nodes), size, size, lines)
+                return replace(held, holder=f"{keeper.holder} (thread {pattern})", threads=names)
     sites = [*started_at, *by_weight(part_sites, np.ones(len(parts)))]
     field = next(
         filter(

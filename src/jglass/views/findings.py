@@ -32,6 +32,13 @@ RULES: dict[str, tuple[str, str | None]] = {
     ),
     "needed-later": (N_("{method} is still collecting it, and uses it afterwards."), _MORE_ROOM),
     "one-load": (N_("One unfinished call of {method} put all of it there."), _MORE_ROOM),
+    "read-later": (N_("{method} is still filling it, and {line} reads it afterwards."), _MORE_ROOM),
+    "cleared-later": (N_("{method} empties it when this round of work is done."), _MORE_ROOM),
+    "too-few-removed": (
+        N_("The program has code that removes entries, and yet it keeps growing."),
+        N_("Check that the removal runs on every path, and that it finds its entry."),
+    ),
+    "serving-loop": (N_("It grows in a loop of {method} that waits for each piece of work."), _LET_GO),
     "long-call": (
         N_("One long call of {method} is filling it, and the run does not show whether that is meant to end."),
         N_("If the call needs all of it, raise {option}. If the call serves requests, bound the holder."),
@@ -39,7 +46,7 @@ RULES: dict[str, tuple[str, str | None]] = {
     "outlives": (N_("It was still growing, and it outlives the calls that fill it."), _LET_GO),
     "endless-loop": (N_("It grows in a loop of {method} that has no end of its own."), _LET_GO),
     "never-used": (
-        N_("{method} keeps it for as long as its thread runs, and does not use it after the loop."),
+        N_("{method} keeps it for the whole loop, and has no use for it afterwards."),
         _LET_GO,
     ),
     "backlog": (
@@ -76,6 +83,7 @@ RULES: dict[str, tuple[str, str | None]] = {
         _MORE_ROOM,
     ),
     "defined": (N_("{classes} classes such as {name} are kept, in {loaders} class loaders."), None),
+    "interned": (N_("Interned strings take {size_bytes} of the permanent generation."), None),
     "permanent-loader": (
         N_("The classes are defined in a loader that lasts as long as the VM, so they are never unloaded."),
         N_("Generate each class once and cache it, or define it in a loader that can be dropped."),
