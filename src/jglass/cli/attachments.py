@@ -23,8 +23,11 @@ _USUAL_SOURCE_FOLDERS = (".", "src", "src/main/java", "src/test/java")
 
 def attach(machine: Machine, *other_readers: Callable[[Report], None], audience: Audience | None = None) -> None:
     options = machine.options
-    readers = [partial(_write_report, path, options) for path in options.reports]
-    Watch(machine, lambda: audience or _terminal(options.lang), [*readers, *other_readers])
+    writers: dict[str, Callable[[Report], None]] = {
+        path: partial(_write_report, path, options) for path in options.reports
+    }
+    early = [write for path, write in writers.items() if path.lower().endswith(".json")]
+    Watch(machine, lambda: audience or _terminal(options.lang), [*writers.values(), *other_readers], early)
     open_to_tools(machine)
     if options.allocation_profile:
         _profile_allocations(machine, options.allocation_profile)

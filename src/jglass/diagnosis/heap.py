@@ -192,7 +192,7 @@ def _grew(scene: Scene, site: int, floor: Array) -> list[Finding]:
     rising = floor[floor > 0]
     if site not in scene.sites or len(rising) < 2 or rising[0] == rising[-1]:
         return []
-    line, first, last = str(scene.sites[site]), int(rising[0]), int(rising[-1])
+    line, first, last = f"{scene.sites[site].file}:{scene.sites[site].line}", int(rising[0]), int(rising[-1])
     return [finding("grew", line=line, first_bytes=first, last_bytes=last, collections=len(rising))]
 
 

@@ -33,12 +33,13 @@ _SECONDS_TO_SURVIVE = 5.0
 """A program that runs on for this long after catching an error has survived it."""
 _MOST_DIAGNOSES = 8
 _SAME_FULLNESS = 0.1
+_STILL_FULL = 0.8
 
 
 class Audience(Protocol):
     def diagnosed(self, diagnosis: Diagnosis) -> None: ...
 
-    def survived(self, errors: Survived) -> None: ...
+    def survived(self, errors: list[Survived]) -> None: ...
 
     def compiling(self) -> None: ...
 
@@ -55,7 +56,10 @@ class _Incident:
 
 
 class Incidents:
-    def __init__(self, machine: Machine, audience: Audience) -> None:
+    """`told` is called for each diagnosis that is made while the program runs."""
+
+    def __init__(self, machine: Machine, audience: Audience, told: Callable[[], None]) -> None:
+        self._told = told
         self._machine, self._audience, self._events = machine, audience, machine.scheduler.events
         self._incidents: list[_Incident] = []
         self._caught: Counter[tuple[Area, str, str]] = Counter()
@@ -136,6 +140,7 @@ class Incidents:
     def _tell(self, incident: _Incident) -> None:
         if incident.judgement and incident.fate and not incident.is_told:
             incident.is_told = True
+            self._told()
             self._audience.diagnosed(_diagnosis(incident))
 
     def _later(self, seconds: float, action: Callable[[], None]) -> None:
@@ -182,19 +187,32 @@ class Incidents:
             failure = Failure("heap", text, thread.name, line, places[0].frame.method, 1 << 31, used, limit, "", None)
             self._open(self._capture(failure, []))
 
-    def finish(self, exit_status: int) -> tuple[list[Diagnosis], list[Survived]]:
+    def finish(self, exit_status: int, is_reported: bool) -> tuple[list[Diagnosis], list[Survived]]:
+        self._told = lambda: None
         caught_lately = self._last_caught and time.monotonic() - self._last_caught[1] < _SECONDS_TO_SURVIVE
         if exit_status and caught_lately and not self._incidents:
             self._reopen_caught()
+        if is_reported and not self._incidents and self._last_caught and self._last_caught[0].area != "stack":
+            self._examine_if_still_full(self._last_caught[0])
         self._drop_reserve()
         for incident in self._incidents:
             self._settle(incident, "exited" if exit_status else _unseen_fate(incident.failure))
             while incident.judgement is None:
                 self._receive(incident)
         survived = [Survived(*key, count) for key, count in self._caught.most_common() if count]
-        for errors in survived:
-            self._audience.survived(errors)
-        return list(map(_diagnosis, self._incidents)), survived
+        self._audience.survived(survived)
+        return self.diagnoses(), survived
+
+    def diagnoses(self) -> list[Diagnosis]:
+        return [_diagnosis(each) for each in self._incidents if each.is_told]
+
+    def _examine_if_still_full(self, failure: Failure) -> None:
+        """Catching the error mends no leak. The terminal has its one line, and the report gets the cause."""
+        self._machine.collector.collect("Diagnosis", clear_soft_references=True)
+        if use_of(self._machine, failure.area)[0] >= _STILL_FULL * failure.limit_bytes:
+            incident, self._reserve = self._reserve or self._capture(failure, []), None
+            incident.fate, incident.is_told = "caught", True
+            self._open(incident)
 
 
 def _unseen_fate(failure: Failure) -> Fate:

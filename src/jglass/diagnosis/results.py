@@ -6,8 +6,9 @@ from typing import Literal
 from jglass.analysis.results import Region, Suspect, Verdict
 
 Area = Literal["heap", "stack", "threads", "method-area", "direct"]
-Fate = Literal["uncaught", "wrapped", "swallowed", "exited"]
-"""What became of an error. `exited` says that the program ended with a failure soon after it."""
+Fate = Literal["uncaught", "wrapped", "swallowed", "caught", "exited"]
+"""What became of an error. `exited` says that the program ended with a failure soon after it, and
+`caught` that the application caught it and left the area full."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,8 @@ class History:
 
 @dataclass(frozen=True)
 class Report:
-    exit_status: int
+    exit_status: int | None
+    """None while the program is still running."""
     diagnoses: list[Diagnosis]
     survived: list[Survived]
     history: History

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from jglass.errors import JglassError
 
 if TYPE_CHECKING:
     from jglass.areas.handles import Handle
@@ -18,11 +21,19 @@ LEAK_STATUS = 4
 
 
 class Watch:
-    """`audience` makes what is told of each diagnosis. Each of `readers` gets the report at exit."""
+    """`audience` makes what is told of each diagnosis. Each of `readers` gets the report at exit.
+
+    `early_readers` also get one at each diagnosis, since a program that has lost a thread may have to be killed.
+    """
 
     def __init__(
-        self, machine: Machine, audience: Callable[[], Audience], readers: list[Callable[[Report], None]]
+        self,
+        machine: Machine,
+        audience: Callable[[], Audience],
+        readers: list[Callable[[Report], None]],
+        early_readers: list[Callable[[Report], None]],
     ) -> None:
+        self._early_readers = early_readers
         self._machine, self._audience, self._readers = machine, audience, readers
         options = machine.options
         if options.diagnose:
@@ -46,7 +57,14 @@ class Watch:
     def _incidents(self) -> Incidents:
         from jglass.diagnosis.incidents import Incidents
 
-        return Incidents(self._machine, self._audience())
+        return Incidents(self._machine, self._audience(), self._report_early)
+
+    def _report_early(self) -> None:
+        from jglass.diagnosis.results import Report
+
+        for read in self._early_readers:
+            with suppress(JglassError):  # It is said at exit, if the file cannot be written then either.
+                read(Report(None, self._incidents.diagnoses(), [], self._recorder.history()))
 
     def _uncaught(self, thread: JavaThread, throwable: Handle) -> None:
         for depth, error in enumerate(_causes(throwable)):
@@ -60,7 +78,9 @@ class Watch:
         diagnoses: list[Diagnosis] = []
         survived: list[Survived] = []
         if "_incidents" in vars(self):
-            diagnoses, survived = self._incidents.finish(machine.exit_status)
+            diagnoses, survived = self._incidents.finish(
+                machine.exit_status, bool(self._readers or options.fail_on_leak)
+            )
         if options.fail_on_leak:
             if not diagnoses:
                 diagnoses = self._leak_check.finish(self._audience)

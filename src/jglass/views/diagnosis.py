@@ -2,18 +2,23 @@
 
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jglass.analysis.results import Suspect, to_json
 from jglass.diagnosis.results import Diagnosis, Failure, Judgement, Recursion, Report, Survived
 from jglass.language import N_, _, ngettext
-from jglass.views.document import Block, Document, Heading, Line, Listing, Paragraph, printable, size
+from jglass.views.document import Block, Heading, Line, Listing, Paragraph, printable, size
 from jglass.views.explanation import VERDICTS, chain_listing
 from jglass.views.findings import advice, evidence
 
-_LINES_SHOWN = 4
-_STEPS_SHOWN = 8
-_FRAMES_SHOWN = 10
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+_LINES_SHOWN = 3
+_STEPS_SHOWN = 4
+_FRAMES_SHOWN = 8
+_WIDTH, _MARGIN = 80, 11
 AREAS = {
     "heap": N_("Java heap"),
     "stack": N_("VM stack"),
@@ -27,14 +32,17 @@ class Terminal:
     """Tells the user on stderr, which the program may have closed."""
 
     def diagnosed(self, diagnosis: Diagnosis) -> None:
-        from jglass.views.terminal import print_document
+        from rich.console import Console
 
+        console = Console(stderr=True, highlight=False, soft_wrap=True, markup=False, emoji=False)
         with suppress(OSError):
-            print(file=sys.stderr)
-            print_document(Document("", diagnosis_blocks(diagnosis)), stderr=True)
+            console.print(f"\n{_title(diagnosis)}", style="bold")
+            for label, texts in _rows(diagnosis):
+                console.print(_labelled(console, label, texts))
 
-    def survived(self, errors: Survived) -> None:
-        _note(survival_sentence(errors))
+    def survived(self, errors: list[Survived]) -> None:
+        for area in dict.fromkeys(each.area for each in errors):
+            _note(_survival_line([each for each in errors if each.area == area]))
 
     def compiling(self) -> None:
         _note(_("compiling the heap analyser for the diagnosis; this happens once"))
@@ -48,6 +56,37 @@ def _note(text: str) -> None:
         print(f"jglass: {printable(text)}", file=sys.stderr, flush=True)
 
 
+def _labelled(console: "Console", label: str, texts: list[str]) -> "Text":
+    """Wraps the texts beside their label. A long name stays whole, so that it can be searched for and clicked."""
+    from rich.text import Text
+
+    lines: list[Text] = []
+    for text in map(printable, texts):
+        longest = max((len(word) for word in text.split() if word.isascii()), default=0)
+        lines += Text(text).wrap(console, max(min(console.width, _WIDTH) - _MARGIN, longest))
+    for position, line in enumerate(lines):
+        line.rstrip()
+        margin = Text("" if position else label, "bold")
+        margin.align("left", _MARGIN)
+        lines[position] = Text.assemble(margin, line)
+    return Text("\n").join(lines)
+
+
+def _survival_line(errors: list[Survived]) -> str:
+    """Those of one area, commonest first."""
+    first = errors[0]
+    text = _("survived {count:,} × {error} ({area}), caught at {line}")
+    if len(errors) > 1:
+        text = _("survived {count:,} × {error} ({area}), caught in {places} places")
+    return text.format(
+        count=sum(each.count for each in errors),
+        error=first.error.partition(":")[0].removeprefix("java.lang."),
+        area=_(AREAS[first.area]),
+        line=first.caught_in.partition("(")[2].removesuffix(")"),
+        places=len(errors),
+    )
+
+
 def survival_sentence(errors: Survived) -> str:
     text = ngettext(
         "the program survived {error}, caught {count:,} time in {place}",
@@ -57,23 +96,33 @@ def survival_sentence(errors: Survived) -> str:
     return text.format(error=errors.error, count=errors.count, place=errors.caught_in)
 
 
-def diagnosis_blocks(diagnosis: Diagnosis) -> list[Block]:
+def _title(diagnosis: Diagnosis) -> str:
+    verdict = _(VERDICTS[diagnosis.judgement.verdict])
+    return _("jglass: {area}: {verdict}").format(area=_(AREAS[diagnosis.area]), verdict=verdict)
+
+
+def _rows(diagnosis: Diagnosis) -> list[tuple[str, list[str]]]:
+    """Labels, each with its texts."""
     judgement, failure = diagnosis.judgement, diagnosis.failure
-    title = _("jglass: {area}: {verdict}").format(area=_(AREAS[diagnosis.area]), verdict=_(VERDICTS[judgement.verdict]))
-    blocks: list[Block] = [Heading(title)]
-    if failure:
-        blocks += map(Paragraph, failure_sentences(diagnosis, failure))
+    rows = [(_("Failure"), failure_sentences(diagnosis, failure) if failure else [])]
     if judgement.recursion:
-        blocks += _recursion_blocks(judgement.recursion)
+        rows += _recursion_rows(judgement.recursion)
     elif judgement.suspects:
-        blocks += _suspect_blocks(judgement.suspects[0])
-    blocks += [Paragraph(also_growing(each)) for each in judgement.suspects[1:]]
-    blocks += [Paragraph(_("Evidence:")), Listing([Line(evidence(each)) for each in judgement.findings])]
-    return [*blocks, *map(Paragraph, advice_sentences(diagnosis))]
+        rows += _suspect_rows(judgement.suspects)
+    rows += [(_("Evidence"), [*map(evidence, judgement.findings)]), (_("To do"), [advice_for(diagnosis)])]
+    return [(label, texts) for label, texts in rows if any(texts)]
+
+
+def diagnosis_blocks(diagnosis: Diagnosis) -> list[Block]:
+    blocks: list[Block] = [Heading(_title(diagnosis))]
+    for label, (first, *rest) in _rows(diagnosis):
+        blocks.append(Paragraph(_("{label}: {text}").format(label=label, text=first)))
+        blocks += [Listing([Line(text) for text in rest])] if rest else []
+    return blocks
 
 
 def also_growing(suspect: Suspect) -> str:
-    return _("Also growing: {holding}").format(holding=_holding(suspect))
+    return _("Also growing: {holding}").format(holding=f"{suspect.holder}: {_holding(suspect)}")
 
 
 def advice_sentences(diagnosis: Diagnosis) -> list[str]:
@@ -86,6 +135,7 @@ def failure_sentences(diagnosis: Diagnosis, failure: Failure) -> list[str]:
         "uncaught": _('{error}, uncaught in thread "{thread}".'),
         "wrapped": _('{error} in thread "{thread}", passed on inside another exception.'),
         "swallowed": _('{error} in thread "{thread}", swallowed by {catcher}.'),
+        "caught": _('{error} in thread "{thread}", caught by {catcher}. The area stayed full.'),
         "exited": _('{error} in thread "{thread}", after which the program ended.'),
     }
     thrown = fates[diagnosis.fate or "uncaught"].format(
@@ -95,44 +145,45 @@ def failure_sentences(diagnosis: Diagnosis, failure: Failure) -> list[str]:
     use = _("{used} of {limit} is in use.").format(used=size(failure.used_bytes), limit=limit)
     if not failure.request_bytes:
         return [thrown, use]
-    request = _("The request that failed: {size} for {what}").format(
-        size=size(failure.request_bytes), what=failure.request
-    )
-    return [thrown, use, f"{request}, {failure.line}" if failure.line else request]
+    request = _("No room for {what} ({size}) at {line}") if failure.line else _("No room for {what} ({size})")
+    return [thrown, use, request.format(size=size(failure.request_bytes), what=failure.request, line=failure.line)]
 
 
 def _holding(suspect: Suspect) -> str:
     total = size(suspect.retained_bytes + suspect.shared_bytes)
-    return f"{suspect.holder}: {suspect.objects:,} × {suspect.accumulates}, {total}"
+    return f"{suspect.objects:,} × {suspect.accumulates}, {total}"
 
 
-def _suspect_blocks(suspect: Suspect) -> list[Block]:
-    blocks: list[Block] = [Paragraph(_("Holder: {holding}").format(holding=_holding(suspect)))]
-    if suspect.path:
-        steps = [Line(line.text, indent=line.indent) for line in chain_listing(suspect.path).lines]
-        blocks.append(Listing(_shortened(steps, _STEPS_SHOWN)))
-    if lines := suspect.allocated_at:
-        shown = [Line(line) for line in lines[:_LINES_SHOWN]]
-        blocks += [Paragraph(_("Allocated at:")), Listing([*shown, *_more(len(lines) - _LINES_SHOWN)])]
-    return blocks
-
-
-def _recursion_blocks(recursion: Recursion) -> list[Block]:
-    turn, entry = ([Line(f"at {frame}") for frame in frames] for frames in (recursion.turn, recursion.entry))
-    blocks: list[Block] = [
-        Paragraph(_("This cycle repeats {turns:,} times:").format(turns=recursion.turns)),
-        Listing(_shortened(turn, _FRAMES_SHOWN)),
+def _suspect_rows(suspects: list[Suspect]) -> list[tuple[str, list[str]]]:
+    first, lines = suspects[0], suspects[0].allocated_at
+    steps = [line.text for line in chain_listing(first.path).lines]
+    if len(steps) > 1 and first.path[1].via.startswith("static "):
+        del steps[0]  # The field's name has its class in it.
+    return [
+        (_("Holder"), [first.holder, _holding(first), *map(also_growing, suspects[1:])]),
+        (_("Chain"), _shortened(steps, _STEPS_SHOWN)),
+        (
+            _("Made at"),
+            lines if len(lines) <= _LINES_SHOWN + 1 else [*lines[:_LINES_SHOWN], _more(len(lines) - _LINES_SHOWN)],
+        ),
     ]
-    return [*blocks, Paragraph(_("Entered from:")), Listing(_shortened(entry, _LINES_SHOWN))] if entry else blocks
 
 
-def _shortened(lines: list[Line], most: int) -> list[Line]:
+def _recursion_rows(recursion: Recursion) -> list[tuple[str, list[str]]]:
+    repeats = _("These frames repeat {turns:,} times:").format(turns=recursion.turns)
+    return [
+        (_("Cycle"), [repeats, *_shortened(recursion.turn, _FRAMES_SHOWN)]),
+        (_("Entry"), _shortened(recursion.entry, _STEPS_SHOWN)),
+    ]
+
+
+def _shortened(lines: list[str], most: int) -> list[str]:
     half = most // 2
-    return lines if len(lines) <= most + 1 else [*lines[:half], *_more(len(lines) - 2 * half), *lines[-half:]]
+    return lines if len(lines) <= most + 1 else [*lines[:half], _more(len(lines) - 2 * half), *lines[-half:]]
 
 
-def _more(count: int) -> list[Line]:
-    return [Line(_("... {count:,} more").format(count=count))] if count > 0 else []
+def _more(count: int) -> str:
+    return _("... {count:,} more").format(count=count)
 
 
 def advice_for(diagnosis: Diagnosis) -> str:

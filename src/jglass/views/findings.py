@@ -19,7 +19,7 @@ RULES: dict[str, tuple[str, str | None]] = {
         _MORE_ROOM,
     ),
     "grew": (
-        N_("Live bytes from {line} rose from {first_bytes} to {last_bytes} over {collections} collections."),
+        N_("Over {collections} collections, live bytes from {line} rose from {first_bytes} to {last_bytes}."),
         None,
     ),
     "steady": (N_("Use rose steadily from {first_bytes} to {last_bytes}, and had not levelled off at the end."), None),
