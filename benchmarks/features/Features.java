@@ -107,12 +107,31 @@ public class Features {
         });
     }
 
+    static class Jni {
+        static { System.loadLibrary("crossing"); }
+        static native int add(int left, int right);
+        static native int callBack(Sample sample, int value);
+        static native String pass(String text, int[] array, ByteBuffer buffer);
+        static native int lookUp(Sample sample);
+    }
+
+    static void jni() {
+        Sample sample = new Sample();
+        ByteBuffer buffer = ByteBuffer.allocateDirect(4);
+        FEATURES.put("jni-call", turn -> Jni.add(turn, 1));
+        FEATURES.put("jni-callback", turn -> Jni.callBack(sample, turn));
+        FEATURES.put("jni-data", turn -> Jni.pass("some words", THREE, buffer).length());
+        FEATURES.put("jni-look-up", turn -> Jni.lookUp(sample));
+    }
+
     public static void main(String[] args) throws Throwable {
         language();
         threads();
         inputAndOutput();
+        jni();
         if (args.length > 1) FEATURES.keySet().retainAll(List.of(args));
         for (var feature : FEATURES.entrySet()) {
+            feature.getValue().use(0); // A first use may build machine code.
             long deadline = System.nanoTime() + (long) (Double.parseDouble(args[0]) * 1e9), best = Long.MAX_VALUE, sum;
             do {
                 long start = System.nanoTime();

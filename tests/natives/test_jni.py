@@ -47,8 +47,7 @@ def test_sqlite_through_its_own_library(tmp_path, way):
 def test_jna_and_lz4_through_their_own_libraries():
     jars, folders = dependencies.class_path("jna", "lz4"), [dependencies.jni_folder(name) for name in ("jna", "lz4")]
     class_path = f"{harness.compile_folder(PROGRAMS / 'libraries', jars)}{os.pathsep}{jars}"
-    paths = [f"-Djna.boot.library.path={folders[0]}", f"-Djava.library.path={folders[1]}"]
-    paths.append("-Djna.boot.library.name=jnidispatch.system")
+    paths = ["-Djna.nosys=false", f"-Djava.library.path={os.pathsep.join(map(str, folders))}"]
     assert_same(lambda vm: [*paths, "-cp", class_path, "Foreign"])
 
 

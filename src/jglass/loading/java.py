@@ -93,8 +93,12 @@ class Java:
 
     def direct_buffer(self, address: int, size: int) -> Handle:
         """A `ByteBuffer` over native memory that it does not own."""
+        constructor = self.direct_buffer_constructor()
+        return self.new(constructor.klass, constructor.descriptor, address, size)
+
+    def direct_buffer_constructor(self) -> Method:
         klass = self.klass("java/nio/DirectByteBuffer")
-        return self.new(klass, "(JI)V" if klass.declared_method("<init>(JI)V") else "(JJ)V", address, size)
+        return klass.declared_method("<init>(JI)V") or self.method(klass, "<init>(JJ)V")
 
     def box(self, value: Any, kind: str) -> Handle | None:
         """A value of any of `ZBCSIJFDLV` as an object."""

@@ -17,6 +17,9 @@ public class Corners {
         static final int VALUE = Integer.parseInt("none");
     }
 
+    static class Early { static String name() { return "early"; } }
+    static class Late { static void pad() {} static String name() { return "late"; } }
+
     static void show(Supplier<Object> action) {
         try {
             System.out.println(Arrays.deepToString(new Object[] {action.get()}));
@@ -44,6 +47,17 @@ public class Corners {
         show(() -> callStatic(Corners.class, "find", "(Ljava/lang/String;)Ljava/lang/Class;", "[I"));
         show(() -> call("x", String.class, "length", "nonsense", null));
         for (String name : List.of("", "[", "I", "[V", "[Lno/Such;", "java/lang/String;", "Corners$Broken", "Corners$Broken")) show(() -> find(name));
+
+        // C's texts lie at the same addresses each time, and later classes may take the records of unloaded ones.
+        for (String name : List.of("toUpperCase", "toLowerCase", "toUpperCase")) show(() -> call("Aa", String.class, name, text, null));
+        for (int i = 0; i < 6; i++) {
+            Class<?> type = i % 2 == 0 ? Early.class : Late.class;
+            byte[] code = type.getResourceAsStream(type.getName() + ".class").readAllBytes();
+            Class<?> copy = new ClassLoader(null) { final Class<?> defined = defineClass(null, code, 0, code.length); }.defined;
+            System.out.println(callStatic(copy, "name", text, null) + " " + callStatic(copy, "name", text, null));
+            copy = null;
+            System.gc();
+        }
 
         Object lock = new Object();
         holdBeyond(lock);

@@ -4,7 +4,15 @@
 
 #define J(name, ...) (*env)->name(env __VA_OPT__(,) __VA_ARGS__)
 #define NATIVE(type, name, ...) JNIEXPORT type JNICALL Java_Corners_##name(JNIEnv *env, jclass self, ##__VA_ARGS__)
-#define UTF(string) J(GetStringUTFChars, string, NULL)
+#define UTF(string) copy(env, string, string##_text)
+
+static char name_text[100], descriptor_text[100];
+
+static char *copy(JNIEnv *env, jstring string, char *buffer) {
+    buffer[0] = 0;
+    J(GetStringUTFRegion, string, 0, J(GetStringLength, string), buffer);
+    return buffer;
+}
 
 NATIVE(jobject, call, jobject target, jclass owner, jstring name, jstring descriptor, jobject argument) {
     jmethodID method = J(GetMethodID, owner, UTF(name), UTF(descriptor));

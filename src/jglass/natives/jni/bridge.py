@@ -5,15 +5,18 @@ import importlib
 import sys
 import threading
 from array import array
-from ctypes import c_size_t, c_void_p, sizeof
+from collections.abc import Sequence
+from ctypes import addressof, c_size_t, c_void_p, sizeof
 from dataclasses import dataclass
 
-from jglass.areas.classes import Method
+from jglass.areas.classes import Class, Method
 from jglass.areas.handles import access
 from jglass.areas.layout import METHOD_HIDDEN, SLOT_SIZE
+from jglass.areas.method_area import MethodArea
 from jglass.areas.objects import Objects
 from jglass.areas.throwing import AreaFull, Throw
 from jglass.classfile.descriptors import kinds
+from jglass.classfile.flags import ACC_FINAL, ACC_PRIVATE
 from jglass.codegen import memory
 from jglass.codegen.linker import Linker
 from jglass.codegen.memory import MIB, PAGE, align, u32, u64
@@ -23,7 +26,7 @@ from jglass.jdk import Jdk
 from jglass.loading.java import Java
 from jglass.natives.jni import records
 from jglass.natives.jni.mangling import symbol_names
-from jglass.natives.jni.records import CallRecord, FactsRecord, MoveRecord, PlanRecord
+from jglass.natives.jni.records import CallRecord, FactsRecord, LookUpRecord, MethodIdRecord, MoveRecord, PlanRecord
 from jglass.natives.jni.requests import Request, bind, declared, serves
 from jglass.natives.jni.staged import jni_object
 from jglass.natives.jni.table import FUNCTIONS, PRIMITIVE_TYPES, REQUESTS
@@ -46,6 +49,7 @@ class Bridge:
     executor: Executor
     scheduler: Scheduler
     jdk: Jdk
+    method_area: MethodArea
 
     def __post_init__(self) -> None:
         self.symbols = self.linker.link(jni_object(access.through_handles)).symbols
@@ -62,10 +66,21 @@ class Bridge:
         buffer = self.java.klass("java/nio/Buffer").instance_fields
         facts.address_offset, facts.capacity_offset = buffer["address"].offset, buffer["capacity"].offset
         facts.direct_buffer_class = self.java.klass("sun/nio/ch/DirectBuffer").address
+        facts.buffer_constructor = store_method_id(self.java.direct_buffer_constructor())
+        self._look_ups = (LookUpRecord * (1 << records.LOOK_UP_BITS))()
+        facts.look_ups = addressof(self._look_ups)
+        self.method_area.listeners.append(self)
         facts.newest_version, facts.vm_thread = _NEWEST_VERSIONS[self.jdk.version], threading.get_ident()
         self.natives.libraries.append(self._find)
         for family in _FAMILIES:
             importlib.import_module(f"{__package__}.{family}")
+
+    def loaded(self, klass: Class) -> None:
+        pass
+
+    def unloaded(self, classes: Sequence[Class]) -> None:
+        for entry in self._look_ups:
+            entry.question = 0
 
     def close(self) -> None:
         """A library's exit handlers run after Java has ended. For them, every JNI function does nothing."""
@@ -154,6 +169,13 @@ class Bridge:
     @serves("reserved0", "reserved1", "reserved2", "reserved3")
     def reserved(self) -> None:
         raise Throw("InternalError", "a reserved entry of the JNI function table was called")
+
+
+def store_method_id(method: Method) -> int:
+    is_exact = bool(method.access & (ACC_PRIVATE | ACC_FINAL)) or method.name == "<init>"
+    return method.klass.store(
+        bytes(MethodIdRecord(method.address, is_exact)) + kinds(method.descriptor)[0].encode() + b"\0"
+    )
 
 
 def _places(method: Method) -> list[int]:

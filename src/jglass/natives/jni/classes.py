@@ -9,7 +9,6 @@ from jglass.areas.handles import Handle, classes_by_address
 from jglass.areas.state import running
 from jglass.areas.throwing import Throw
 from jglass.classfile import flags
-from jglass.classfile.descriptors import kinds
 from jglass.classfile.names import is_method_descriptor
 from jglass.codegen.memory import u8
 from jglass.engine.callers import Callers
@@ -17,7 +16,7 @@ from jglass.loading.java import Java
 from jglass.loading.loaders import ClassLoaders
 from jglass.loading.members import find_field, find_method
 from jglass.loading.names import describe_signature
-from jglass.natives.jni.bridge import LIBRARIES, Bridge
+from jglass.natives.jni.bridge import LIBRARIES, Bridge, store_method_id
 from jglass.natives.jni.records import MethodIdRecord
 from jglass.natives.jni.requests import Pointer, serves, text_at
 from jglass.natives.reflected import Reflected, field_of, method_of
@@ -93,9 +92,7 @@ class ClassFunctions:
     def _method_id(self, method: Method) -> int:
         ids = self._method_ids.setdefault(method.klass, {})
         if method.address not in ids:
-            is_exact = bool(method.access & (flags.ACC_PRIVATE | flags.ACC_FINAL)) or method.name == "<init>"
-            letters = kinds(method.descriptor)[0].encode()
-            ids[method.address] = method.klass.store(bytes(MethodIdRecord(method.address, is_exact)) + letters + b"\0")
+            ids[method.address] = store_method_id(method)
         return ids[method.address]
 
     @serves("FromReflectedMethod")

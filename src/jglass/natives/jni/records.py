@@ -17,6 +17,7 @@ ROOT_TABLE_END = 1 << 31
 STACK_RESERVE = 1 << 20
 """What a JNI method can count on finding free on its stack."""
 INTEGER_REGISTERS, FLOAT_REGISTERS = 6, 8
+LOOK_UP_BITS = 11
 
 # An argument block is the function, the integer registers, the float registers, a spare word, and what
 # the function finds on its stack.
@@ -76,6 +77,17 @@ class MethodIdRecord(Structure):
 
 
 @record
+class LookUpRecord(Structure):
+    """A class, method or field that C has asked for by name. The texts are copies from `malloc`."""
+
+    question: I64
+    """The JNI function and the class, or 0."""
+    name: I64
+    descriptor: I64
+    answer: I64
+
+
+@record
 class FactsRecord(Structure):
     """What staged code needs to know of the VM, and its requests to Python."""
 
@@ -90,6 +102,10 @@ class FactsRecord(Structure):
     address_offset: U32
     capacity_offset: U32
     newest_version: U32
+    buffer_constructor: U32
+    """The `jmethodID` that makes a direct buffer from an address and a capacity."""
+    look_ups: I64
+    """A table of `LookUpRecord`s."""
     earlier_actions: I64
     """By signal: who handles a fault that is not a library's."""
     vm_thread: I64

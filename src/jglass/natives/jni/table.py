@@ -40,8 +40,8 @@ def _expand(pattern: str) -> list[str]:
 
 FUNCTIONS = [name for pattern in _LAYOUT.split() for name in _expand(pattern)]
 GIVE_OBJECTS = (
-    *("DefineClass", "FindClass", "GetSuperclass", "GetModule", "ToReflectedMethod", "ToReflectedField"),
-    *("NewString", "NewObjectArray", "NewDirectByteBuffer"),
+    *("DefineClass", "GetSuperclass", "GetModule", "ToReflectedMethod", "ToReflectedField"),
+    *("NewObjectArray",),
 )
 """Of the functions that are all Python, those whose answer is to become a local reference."""
 ENTERED_REQUESTS = ("next_forwarded", "blocked", "crashed")

@@ -1,4 +1,4 @@
-"""The JNI functions of strings, arrays, buffers and exceptions that are not machine code."""
+"""The JNI functions of strings, arrays and exceptions that are not machine code."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,19 +28,9 @@ class ValueFunctions:
 
     # Strings.
 
-    @serves("NewString")
-    def from_units(self, units: Pointer, count: int) -> Handle:
-        if count < 0:
-            raise Throw("NegativeArraySizeException", str(count))
-        return self.objects.string(str(u8[units : units + 2 * count], "utf-16-le", "surrogatepass"))
-
     @serves("NewStringUTF")
     def from_utf(self, text: str) -> Handle:
         return self.objects.string(text)
-
-    @serves("GetStringChars", "GetStringCritical")
-    def units(self, string: Handle, is_copy: Pointer) -> int:
-        return _copy(_units(string) + b"\0\0", is_copy)
 
     @serves("GetStringUTFChars")
     def utf(self, string: Handle, is_copy: Pointer) -> int:
@@ -60,7 +50,7 @@ class ValueFunctions:
         if buffer:
             _write(buffer, data + b"\0")
 
-    # Arrays and buffers.
+    # Arrays.
 
     @serves("NewObjectArray")
     def new_array(self, length: int, component: Class, initial: Handle | None) -> Handle:
@@ -78,10 +68,6 @@ class ValueFunctions:
     def refuse_store(self, array: Handle, index: int, value: Handle) -> None:
         place = array.klass.source_name.replace("[]", f"[{index}]", 1)
         raise Throw("ArrayStoreException", f"type mismatch: can not store {value.klass.java_name} to {place}")
-
-    @serves("NewDirectByteBuffer")
-    def new_buffer(self, address: Pointer, capacity: Pointer) -> Handle:
-        return self.java.direct_buffer(address, capacity)
 
     @serves("IsVirtualThread")
     def is_virtual(self, thread: Handle | None) -> bool:
@@ -109,10 +95,6 @@ class ValueFunctions:
 def _pending() -> int:
     """The index in `u32` of the pending exception."""
     return (running.frame + FRAME_SIZE + HIGH_HALF) >> 2
-
-
-def _units(string: Handle) -> bytes:
-    return text_of(string).encode("utf-16-le", "surrogatepass")
 
 
 def _region(string: Handle, start: int, count: int) -> bytes:

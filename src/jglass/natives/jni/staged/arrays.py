@@ -1,12 +1,11 @@
-"""Arrays, direct buffers, and strings as far as they are ASCII. Python has the rest of Unicode."""
+"""Arrays and direct buffers."""
 
 from functools import partial
 
 from jglass.areas.layout import ELEMENTS_OFFSET, ClassRecord
-from jglass.codegen.values import BYTE, INT, LONG, REF, Value
+from jglass.codegen.values import INT, LONG, Value
 from jglass.engine.exits import Exit
-from jglass.engine.operations import from_word
-from jglass.engine.operations.allocation import new_array, new_instance
+from jglass.engine.operations.allocation import new_array
 from jglass.engine.operations.objects import (
     address_of,
     array_length,
@@ -14,10 +13,9 @@ from jglass.engine.operations.objects import (
     load_element,
     load_field,
     store_element,
-    store_field,
 )
 from jglass.engine.operations.types import is_instance
-from jglass.natives.jni.staged.code import JniCode, ask_python, dereference, staged
+from jglass.natives.jni.staged.code import JniCode, dereference, staged
 from jglass.natives.jni.table import PRIMITIVE_TYPES
 
 _COMMIT, _ABORT = 1, 2
@@ -27,7 +25,7 @@ def _for_each_type(pattern: str) -> list[str]:
     return [pattern.replace("*", name) for name in PRIMITIVE_TYPES]
 
 
-def _elements(code: JniCode, array: Value) -> Value:
+def first_element(code: JniCode, array: Value) -> Value:
     return address_of(code, array) + ELEMENTS_OFFSET
 
 
@@ -40,7 +38,7 @@ def length(code: JniCode, array: Value) -> Value:
     return array_length(code.object(array))
 
 
-def _new(code: JniCode, letter: str, count: Value) -> Value:
+def new_primitives(code: JniCode, letter: str, count: Value) -> Value:
     with code.when(count < 0, likely=False):
         code.fail(Exit.NEGATIVE_SIZE, count)
     klass = code.load(INT, code.facts.array_classes, 4 * list(PRIMITIVE_TYPES.values()).index(letter))
@@ -48,7 +46,7 @@ def _new(code: JniCode, letter: str, count: Value) -> Value:
 
 
 def new_primitive_array(letter: str, code: JniCode, count: Value) -> Value:
-    return code.local(_new(code, letter, count.unsigned(INT)))
+    return code.local(new_primitives(code, letter, count.unsigned(INT)))
 
 
 for _name, _letter in PRIMITIVE_TYPES.items():
@@ -82,7 +80,7 @@ def _region(code: JniCode, jarray: Value, start: Value, count: Value) -> tuple[V
     array, start, count = code.object(jarray), start.unsigned(INT), count.unsigned(INT)
     with code.when(((start | count) < 0) | (start > array_length(array) - count), likely=False):
         code.fail("refuse_region", jarray, start, count)
-    return _elements(code, array) + _bytes(code, array, start), _bytes(code, array, count)
+    return first_element(code, array) + _bytes(code, array, start), _bytes(code, array, count)
 
 
 @staged(*_for_each_type("Get*ArrayRegion"))
@@ -101,7 +99,7 @@ def copy_elements(code: JniCode, jarray: Value, is_copy: Value) -> Value:
     array = code.object(jarray)
     size = _bytes(code, array, array_length(array))
     copy = code.malloc(size)
-    code.move(copy, _elements(code, array), size)
+    code.move(copy, first_element(code, array), size)
     code.tell_if_copied(is_copy, True)
     return copy
 
@@ -110,7 +108,7 @@ def copy_elements(code: JniCode, jarray: Value, is_copy: Value) -> Value:
 def release_elements(code: JniCode, jarray: Value, copy: Value, mode: Value) -> None:
     array = code.object(jarray)
     with code.when(mode.unsigned(INT).differs(_ABORT)):
-        code.move(_elements(code, array), copy, _bytes(code, array, array_length(array)))
+        code.move(first_element(code, array), copy, _bytes(code, array, array_length(array)))
     with code.when(mode.unsigned(INT).differs(_COMMIT)):
         code.call("free", None, copy)
 
@@ -120,7 +118,7 @@ def pin(code: JniCode, jarray: Value, is_copy: Value) -> Value:
     array = code.object(jarray)
     code.state.critical_regions += 1
     code.tell_if_copied(is_copy, False)
-    return _elements(code, array)
+    return first_element(code, array)
 
 
 @staged("ReleasePrimitiveArrayCritical")
@@ -144,67 +142,3 @@ def buffer_address(code: JniCode, buffer: Value) -> Value:
 @staged("GetDirectBufferCapacity")
 def buffer_capacity(code: JniCode, buffer: Value) -> Value:
     return _of_direct_buffer(code, buffer, "I", code.facts.capacity_offset, -1)
-
-
-def _contents(code: JniCode, jstring: Value) -> tuple[Value, Value]:
-    """A string's bytes, and 1 if two of them make each character."""
-    string = code.object(jstring)
-    return load_field("L", string, code.facts.value_offset), load_field("B", string, code.facts.coder_offset)
-
-
-def _is_ascii(code: JniCode, start: Value, size: Value) -> Value:
-    """And free of NUL, which takes two bytes in modified UTF-8."""
-    least = code.variable(code.constant(BYTE, 1))
-    with code.each(start, start + size) as at:
-        byte = code.load(BYTE, at)
-        least.set((byte < least).select(byte, least))
-    return least > 0
-
-
-@staged("GetStringLength")
-def string_length(code: JniCode, jstring: Value) -> Value:
-    value, coder = _contents(code, jstring)
-    return array_length(value) >> coder
-
-
-def _ascii_or_python(code: JniCode, jstring: Value) -> tuple[Value, Value]:
-    """The address and number of the string's characters. For any other string, the function is left to Python."""
-    value, coder = _contents(code, jstring)
-    size = array_length(value).unsigned(LONG)
-    with code.when(coder.differs(0) | ~_is_ascii(code, _elements(code, value), size), likely=False):
-        code.finish(ask_python(code, code.function, *code.arguments[:2]))
-    return _elements(code, value), size
-
-
-@staged("GetStringUTFLength", "GetStringUTFLengthAsLong")
-def utf_length(code: JniCode, jstring: Value) -> Value:
-    return _ascii_or_python(code, jstring)[1]
-
-
-@staged("GetStringUTFChars")
-def utf_chars(code: JniCode, jstring: Value, is_copy: Value) -> Value:
-    start, size = _ascii_or_python(code, jstring)
-    copy = code.malloc(size)
-    code.move(copy, start, size)
-    code.store(code.constant(BYTE, 0), copy, size)
-    code.tell_if_copied(is_copy, True)
-    return copy
-
-
-@staged("ReleaseStringUTFChars", "ReleaseStringChars", "ReleaseStringCritical")
-def release_chars(code: JniCode, jstring: Value, copy: Value) -> None:
-    code.call("free", None, copy)
-
-
-@staged("NewStringUTF")
-def new_string(code: JniCode, text: Value) -> Value:
-    with code.when(text.equals(0), likely=False):
-        code.finish(text)
-    size = code.call("strlen", LONG, text)
-    with code.when(~_is_ascii(code, text, size), likely=False):
-        code.finish(code.local(from_word(ask_python(code, "NewStringUTF", text), REF)))
-    value, klass = _new(code, "B", size.unsigned(INT)), code.facts.string_class
-    code.move(_elements(code, value), text, size)
-    string = new_instance(klass, code.view(ClassRecord, klass).allocation_size, code.thread.site)
-    store_field("L", string, code.facts.value_offset, value)
-    return code.local(string)

@@ -6,7 +6,7 @@ from jglass.codegen.ir import Module
 from jglass.codegen.values import LONG, REF
 from jglass.engine.interpreter.handlers import Handler
 from jglass.engine.operations import from_word, to_word
-from jglass.natives.jni.staged import arrays, members, os_threads, references  # noqa: F401  They declare functions.
+from jglass.natives.jni.staged import arrays, look_ups, members, os_threads, references, strings  # noqa: F401
 from jglass.natives.jni.staged.assembly import assembly
 from jglass.natives.jni.staged.code import Define, JniCode, ask_python, definitions
 from jglass.natives.jni.staged.downcall import downcall

@@ -16,6 +16,7 @@ from jglass.engine.operations.objects import class_of, load, load_field, mirror_
 from jglass.engine.operations.types import either_method
 from jglass.natives.jni.records import FLOAT_REGISTERS, INTEGER_REGISTERS, MethodIdRecord
 from jglass.natives.jni.staged.code import JniCode, ask_python, dereference, staged
+from jglass.natives.jni.staged.references import delete_local
 from jglass.natives.jni.table import FIELD_TYPES, PRIMITIVE_TYPES
 
 Reader = Callable[[str], Value]
@@ -133,6 +134,18 @@ def construct(
     jobject, constructor = allocate(code, jclass), code.view(MethodIdRecord, method_id).method
     assert jobject is not None
     _call(code, constructor, dereference(code, jobject), method_id, reader(code, values))
+    return jobject
+
+
+@staged("NewDirectByteBuffer")
+def new_buffer(code: JniCode, address: Value, capacity: Value) -> Value:
+    method_id, arguments = code.facts.buffer_constructor.unsigned(LONG), code.scratch(16)
+    code.store(address, arguments)
+    code.store(capacity, arguments, 8)
+    klass = code.view(layout.MethodRecord, code.view(MethodIdRecord, method_id).method).klass
+    jclass = code.local(mirror_of(klass))
+    jobject = construct(_from_array, code, jclass, method_id, arguments)
+    delete_local(code, jclass)
     return jobject
 
 
