@@ -10,6 +10,7 @@ public class Sharing {
     static native int receive();
     static native void send(int value);
     static native void spinUntilSent();
+    static native int awaitInput(int how, int millis);
     static native String inThreads(int count, int[] shared);
 
     static final Set<String> heard = new ConcurrentSkipListSet<>();
@@ -59,6 +60,15 @@ public class Sharing {
         send(42);
         spinning.get();
         System.out.println(received.get());
+
+        // A wait with a time limit ends in time, and lets the thread run that will end it sooner.
+        for (int how : new int[] {0, 1, 2}) {
+            System.out.print(awaitInput(how, 60));
+            Future<Integer> ready = pool.submit(() -> awaitInput(how, 30_000));
+            Thread.sleep(50);
+            send(how);
+            System.out.println(" " + ready.get() + " " + receive());
+        }
 
         int[] shared = new int[3];
         System.out.println(inThreads(3, shared) + Arrays.toString(shared) + heard);

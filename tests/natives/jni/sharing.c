@@ -1,6 +1,9 @@
 #include <jni.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 #define J(name, ...) (*env)->name(env __VA_OPT__(,) __VA_ARGS__)
@@ -46,6 +49,21 @@ NATIVE(void, send, jint value) { was_sent = write(channel[1], &value, sizeof val
 NATIVE(void, spinUntilSent) {
     while (!was_sent)
         if (usleep(2000)) J(FatalError, "a sleep was cut short");
+}
+
+/* Gives how many descriptors are ready. */
+NATIVE(jint, awaitInput, jint how, jint millis) {
+    struct pollfd polled = {channel[0], POLLIN};
+    struct epoll_event event = {EPOLLIN};
+    struct timeval limit = {millis / 1000, millis % 1000 * 1000};
+    fd_set selected;
+    FD_ZERO(&selected);
+    FD_SET(channel[0], &selected);
+    if (how == 0) return poll(&polled, 1, millis);
+    if (how == 1) return select(channel[0] + 1, &selected, NULL, NULL, &limit);
+    int set = epoll_create(1);
+    epoll_ctl(set, EPOLL_CTL_ADD, channel[0], &event);
+    return epoll_wait(set, &event, 1, millis);
 }
 
 struct work { JavaVM *vm; int index, before, after; jobject shared; double answer; };

@@ -5,19 +5,23 @@ import signal
 import threading
 import time
 from contextlib import suppress
+from ctypes import c_int, c_uint64, get_errno
 from dataclasses import dataclass
 
 from jglass.areas.state import state
-from jglass.codegen.memory import i64, u64
+from jglass.codegen.memory import i64, libc, u64
 from jglass.natives.jni import signals
 from jglass.natives.jni.bridge import Bridge
 from jglass.natives.jni.requests import Pointer, serves
+from jglass.threads.events import NANOSECONDS
 from jglass.threads.scheduler import Scheduler
 
 _SIGNAL = signal.SIGRTMAX - 2
-_FUTEX, _POLL, _EPOLL_WAIT, _NANOSLEEP, _CLOCK_NANOSLEEP = 202, 7, 232, 35, 230
-_WAITS = {0, 1, 43, 44, 45, 46, 47, 61, 247, 288, _FUTEX}
+_SELECT, _FUTEX, _CLOCK_NANOSLEEP = 23, 202, 230
+_WAITS = {0, 1, 19, 20, 43, 44, 45, 46, 47, 61, 73, 247, 288, _FUTEX}
 """Reading, writing, accepting, sending, receiving, and waiting for a child or a lock: each can simply start again."""
+_SLEEPS, _POLLS, _SELECTS = {35: 0, _CLOCK_NANOSLEEP: 2}, {7: 2, 232: 3, 281: 3}, {_SELECT: 4, 270: 4, 271: 2}
+"""Each with the argument that holds its time. The kernel leaves the time that remains in that of a `select`."""
 _IDLE_SECONDS, _BUSY_SECONDS, _NAP_NANOS = 0.02, 0.0005, 2_000_000
 
 
@@ -70,22 +74,44 @@ class Watchdog:
         was_broken = u64[rip] == after and i64[rax] == -errno.EINTR
         if not was_broken and (u64[rip], i64[rax]) != (after - 2, number):
             return  # The call ended by itself, and C may now be anywhere.
-        nanos = _NAP_NANOS
-        if was_broken and number in (_NANOSLEEP, _CLOCK_NANOSLEEP):
-            request = arguments[0 if number == _NANOSLEEP else 2] >> 3
-            nanos, i64[rax] = i64[request] * 1_000_000_000 + i64[request + 1], 0
+        is_until = number == _CLOCK_NANOSLEEP and arguments[1]
+        if was_broken and number in _SLEEPS and not is_until:
+            request = arguments[_SLEEPS[number]] >> 3
+            self._sleep(i64[request] * NANOSECONDS + i64[request + 1])
+            i64[rax] = 0
+        elif was_broken and number in _POLLS:
+            i64[rax] = self._finish_poll(number, arguments)
         else:
+            slept = self._sleep(_NAP_NANOS)
+            if number in _SELECTS and (limit := arguments[_SELECTS[number]] >> 3):
+                unit = 1000 if number == _SELECT else 1
+                seconds, nanos = divmod(max(i64[limit] * NANOSECONDS + i64[limit + 1] * unit - slept, 0), NANOSECONDS)
+                i64[limit], i64[limit + 1] = seconds, nanos // unit
             u64[rip], i64[rax] = after - 2, number
-        deadline = self.scheduler.clock.nanos() + nanos
-        while self.scheduler.clock.nanos() < deadline:
-            self.scheduler.suspend(deadline=deadline)
+
+    def _finish_poll(self, number: int, arguments: list[int]) -> int:
+        """Started again, it would wait its whole time afresh. So it is asked without waiting, between naps."""
+        left, arguments[_POLLS[number]] = c_int(arguments[_POLLS[number]]).value * 1_000_000, 0
+        is_endless = left < 0
+        while True:
+            left -= self._sleep(_NAP_NANOS)
+            result = libc.syscall(*map(c_uint64, (number, *arguments)))
+            if result or not (is_endless or left > 0):
+                return result if result >= 0 else -get_errno()
+
+    def _sleep(self, nanos: int) -> int:
+        """Gives how long it really was."""
+        start = now = self.scheduler.clock.nanos()
+        while now < start + nanos:
+            self.scheduler.suspend(deadline=start + nanos)
+            now = self.scheduler.clock.nanos()
+        return now - start
 
 
 def _can_resume(call: list[int]) -> bool:
-    """Not a wait with a relative time limit, which would start afresh each time. A plain sleep is easy to finish."""
-    number, _, second, third, fourth = call[:5]
+    number, _, second, _, fourth = call[:5]
     if number == _FUTEX:
-        return not fourth or second & 0x7F != 0  # Only the plain `FUTEX_WAIT` has a relative limit.
-    if number in (_POLL, _EPOLL_WAIT):
-        return bool((third if number == _POLL else fourth) & 1 << 31)
-    return number in _WAITS or number == _NANOSLEEP or (number == _CLOCK_NANOSLEEP and not second)
+        return (
+            not fourth or second & 0x7F != 0
+        )  # The plain `FUTEX_WAIT` has a relative limit, which would start afresh.
+    return any(number in calls for calls in (_WAITS, _SLEEPS, _POLLS, _SELECTS))

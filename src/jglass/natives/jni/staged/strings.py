@@ -1,6 +1,5 @@
 """Strings in UTF-16, and in modified UTF-8 as far as they are ASCII. Python has the rest of that."""
 
-
 from jglass.areas.layout import ClassRecord
 from jglass.codegen.values import BYTE, INT, LONG, REF, SHORT, Value
 from jglass.engine.operations import from_word
