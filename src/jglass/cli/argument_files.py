@@ -2,17 +2,20 @@
 
 import os
 import re
-from pathlib import Path
 
 from jglass.cli.refusals import Refusal
 
+_LARGEST_FILE = 16 << 20
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "f": "\f"}
 # A quotation ends at its closing quote or, left open, at the end of its line.
 _QUOTATION = r"""(?P<quote>["'])(?P<text>(?:\\[\r\n]\s*|\\.|(?!(?P=quote))[^\r\n])*)(?P=quote)?"""
 
 
 def read_options_text(path: str) -> str:
-    data = Path(path).read_bytes()
+    with open(path, "rb") as file:
+        data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise Refusal(f"Error: `{path}' is larger than {_LARGEST_FILE >> 20} MiB, the limit for a file of options")
     if b"\0" in data:
         raise Refusal(f"Error: `{path}' is not a text file of options; if it is UTF-16, save it as UTF-8")
     return os.fsdecode(data.removeprefix(b"\xef\xbb\xbf"))

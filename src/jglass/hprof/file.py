@@ -2,6 +2,7 @@
 
 import gzip
 import mmap
+import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ from jglass.hprof.format import HEADER, MAGIC
 Array = NDArray[Any]
 
 _FIRST_RECORD = len(HEADER) + 12
+_LONGEST_RECORD = 1 << 32
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive; unpack it first",
     b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it first",
@@ -76,8 +78,16 @@ def unpack_gzip(source: Path, target: Path, advance: Callable[[float], None]) ->
             head = stream.read(_FIRST_RECORD)
             check_header(head)
             out.write(head)
+            zeros = 0
             while block := stream.read1(1 << 20):
-                out.write(block)
+                if block == bytes(len(block)):  # left as a hole in the file, which takes no disk
+                    out.truncate(out.seek(len(block), os.SEEK_CUR))
+                    zeros += len(block)
+                else:
+                    out.write(block)
+                    zeros = 0
+                if zeros > _LONGEST_RECORD:
+                    raise DamagedDump(packed.tell(), "the gzip data inflates to more zeros than a record can hold")
                 advance(packed.tell() / size)
         except EOFError:
             if not out.tell():

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from jglass.areas.classes import Loader
+from jglass.areas.throwing import Throw
 from jglass.classfile.jimage import JImage
 
 _PATCH = "jdk.module.patch."
+_LARGEST_CLASS_FILE = 64 << 20
 
 
 class BootPath:
@@ -33,13 +35,18 @@ class BootPath:
 def _search(entries: Sequence[str], file: str) -> tuple[bytes, str] | None:
     if not entries or any(part in ("", "..") for part in file.split("/")):
         return None
+    import zlib
     from zipfile import BadZipFile
 
     for entry in entries:
         try:
-            return (_root(entry) / file).read_bytes(), entry
-        except (OSError, KeyError, ValueError, BadZipFile):
-            continue
+            with (_root(entry) / file).open("rb") as stream:
+                data = stream.read(_LARGEST_CLASS_FILE + 1)
+        except (OSError, KeyError, ValueError, BadZipFile, zlib.error, EOFError, RuntimeError):
+            continue  # as HotSpot passes over what it cannot read
+        if len(data) > _LARGEST_CLASS_FILE:
+            raise Throw("ClassFormatError", f"{file} in {entry} is larger than {_LARGEST_CLASS_FILE >> 20} MiB")
+        return data, entry
     return None
 
 
