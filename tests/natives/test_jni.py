@@ -65,3 +65,9 @@ def test_a_crash_names_the_library_and_the_java_frames(how, message):
     outcome = harness.jglass(*launch(PROGRAMS / "Corners.java"), how)
     frames = r"\n\tat Corners.crash\(Native Method\)\n\tat Corners.main\("
     assert outcome.status == 134 and re.search(message + frames, outcome.stdout + outcome.stderr), outcome
+
+
+def test_a_leak_of_global_references_is_named():
+    said = " ".join(harness.jglass(*launch(PROGRAMS / "Corners.java"), "leak").stderr.split())
+    assert "Java heap: leak" in said and "DeleteGlobalRef" in said
+    assert "Corners.main (through JNI global references to byte[])" in said

@@ -5,7 +5,7 @@ elements, so that it never names a field inside them.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +14,7 @@ from jglass.analysis.catalog import NO_NODE, ROOT
 from jglass.analysis.elements import MANY
 from jglass.analysis.graph import batches
 from jglass.analysis.paths import THREAD_LOCAL_ENTRY, Holder, Paths
+from jglass.analysis.roots import JNI_GLOBAL
 from jglass.hprof.file import Array
 
 _SMALLEST_PART = 2000
@@ -80,7 +81,8 @@ class HolderSearch:
         roots = np.array(list(graph.catalog.roots), np.int32)
         roots = roots[graph.parent[roots] == ROOT]
         floor = max(1, int(weights[roots].sum(dtype=np.int64)) // _SMALLEST_PART)
-        by_holder: dict[Holder, Holding] = {}
+        by_holder = {holding.holder: holding for holding in self._global_references(roots, floor)}
+        roots = roots[~np.isin(roots, [root for holding in by_holder.values() for root in holding.entries])]
         for root, weight in zip(roots.tolist(), weights[roots].tolist(), strict=True):
             # A leak may be spread thinly over a pool, so the floor for a thread is lower.
             self._floor = max(1, min(floor, weight // 4)) if root in graph.threads else floor
@@ -94,6 +96,20 @@ class HolderSearch:
         for holding in by_holder.values():
             holding.piles.sort(key=lambda pile: -pile.weight)
         return sorted(by_holder.values(), key=lambda holding: (-holding.weight, holding.holder.name))
+
+    def _global_references(self, roots: Array, floor: int) -> Iterator[Holding]:
+        """C code's references to many like objects are a collection, though each is a root of its own."""
+        graph, weights = self._graph, self._weights
+        held = roots[np.array([graph.catalog.roots[root] == JNI_GLOBAL for root in roots.tolist()], bool)]
+        kinds = graph.kind_of[graph.class_of[held]]
+        for kind in np.flatnonzero(np.bincount(kinds) >= MANY**2).tolist():
+            like = held[kinds == kind]
+            like = like[weights[like] <= weights[like].sum(dtype=np.int64) // MANY]  # One that stands out is searched.
+            if len(like) >= MANY**2 and (weight := int(weights[like].sum(dtype=np.int64))) >= floor:
+                pile = Pile(int(like[weights[like].argmax()]), weight, kind, len(like), is_collection=True)
+                yield Holding(
+                    Holder(f"{JNI_GLOBAL} references to {graph.kinds[kind]}", "native"), [pile], like.tolist()
+                )
 
     def _search(self, node: int, depth: int) -> list[Pile]:
         graph = self._graph

@@ -8,7 +8,7 @@ from typing import Any, Literal
 Progress = Callable[[str, float], None]
 """Told the name of the current stage and how much of it is done, from 0 to 1."""
 Verdict = Literal["leak", "overflow", "undetermined"]
-HolderKind = Literal["static", "field", "thread-local", "local", "thread", "finalizer", "root"]
+HolderKind = Literal["static", "field", "thread-local", "local", "thread", "finalizer", "native", "root"]
 Grouping = Literal["class", "package", "loader"]
 RegionKind = Literal["root", "application", "collection", "data", "library"]
 NO_FRAME = "<no frame>"

@@ -17,10 +17,11 @@ BUILT_IN_LOADERS = (
     "sun.misc.Launcher$AppClassLoader",
     "sun.misc.Launcher$ExtClassLoader",
 )
+JNI_GLOBAL = "JNI global"
 _KINDS = {
     HeapTag.ROOT_STICKY_CLASS: "class",
     HeapTag.ROOT_THREAD_OBJECT: "thread",
-    HeapTag.ROOT_JNI_GLOBAL: "JNI global",
+    HeapTag.ROOT_JNI_GLOBAL: JNI_GLOBAL,
     HeapTag.ROOT_JNI_LOCAL: "JNI local",
     HeapTag.ROOT_JAVA_FRAME: "local",
     HeapTag.ROOT_MONITOR_USED: "monitor",

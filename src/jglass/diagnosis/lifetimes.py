@@ -59,6 +59,8 @@ def judge_holder(
     ruling: _Ruling | None = None
     if suspect.kind == "thread-local" and not emptied_from:
         ruling = "leak", finding("thread-local")
+    elif suspect.kind == "native" and not emptied_from:
+        ruling = "leak", finding("global-references")
     elif not is_buffer and suspect.objects < FEWEST_IN_A_PILE * suspect.collections:
         ruling = "overflow", finding("few-objects")
     elif emptied_from:

@@ -53,6 +53,10 @@ RULES: dict[str, tuple[str, str | None]] = {
         N_("It is a queue that is filled faster than it is emptied."),
         N_("Give the queue a capacity, so that producers wait, or speed up its consumer."),
     ),
+    "global-references": (
+        N_("Native code has made JNI global references, and each keeps its object until it is deleted."),
+        N_("Call DeleteGlobalRef for each NewGlobalRef, or close the Java object that does so."),
+    ),
     "thread-local": (
         N_("A thread keeps its thread-local values for as long as it lives, whatever task put them there."),
         N_("Call remove() on the thread-local in a finally block when each task ends."),

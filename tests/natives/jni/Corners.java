@@ -11,6 +11,7 @@ public class Corners {
     static native void hold(Object lock, boolean enters);
     static native String aboutTheVm();
     static native void sayFarewell();
+    static native void keep(Object value);
     static native void crash(int how);
 
     static class Broken {
@@ -32,6 +33,7 @@ public class Corners {
 
     public static void main(String[] args) throws Exception {
         System.loadLibrary("corners");
+        while (List.of(args).contains("leak")) keep(new byte[2_000]);
         if (args.length > 0) crash(Integer.parseInt(args[0]));
         String text = "()Ljava/lang/String;", object = "()Ljava/lang/Object;";
         show(() -> call("x", Object.class, "getClass", "()Ljava/lang/Class;", null));

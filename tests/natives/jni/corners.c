@@ -31,6 +31,8 @@ NATIVE(jclass, find, jstring name) { return J(FindClass, UTF(name)); }
 
 NATIVE(void, hold, jobject lock, jboolean enters) { enters ? J(MonitorEnter, lock) : J(MonitorExit, lock); }
 
+NATIVE(void, keep, jobject value) { J(NewGlobalRef, value); }
+
 static JavaVM *vm;
 
 /* These come from libjvm.so, which the library is linked against. */
