@@ -22,6 +22,8 @@ T = TypeVar("T")
 _SWITCHES_BETWEEN_EVENTS = 64
 _PATIENCE = 200
 """The turns for which a thread that has dealt with another is not counted among those that only compute."""
+_PATIENCE_FOR_A_START = 10
+"""These add up, so a thread is never lost in a crowd that it has started itself."""
 _CROWD = 64
 _LEAST_FUEL = 1000
 
@@ -59,6 +61,8 @@ class Scheduler:
         # What an urgent thread starts is urgent too: a signal's handler, and the shutdown hooks.
         thread.is_urgent = urgent or (bool(running.home) and self.current.is_urgent)
         self._enqueue(thread, self._new)
+        if running.home:
+            self.current.patience = max(self.current.patience, 0) + _PATIENCE_FOR_A_START
         self._interacted = True
         self.clock.note_start()
         state.fuel = min(state.fuel, self.clock.next_fuel())
@@ -120,7 +124,7 @@ class Scheduler:
         """The running thread's turn is over."""
         self.clock.note_poll()
         thread = self.current
-        thread.patience = _PATIENCE if self._interacted else thread.patience - 1
+        thread.patience = max(thread.patience, _PATIENCE) if self._interacted else thread.patience - 1
         state.fuel = self._fuel(in_a_crowd=True)  # For a thread that starts or wakes meanwhile.
         self._give_way(self._active if thread.patience > 0 else self._computing)
         state.fuel = self._fuel(in_a_crowd=thread.patience <= 0 and not thread.is_urgent)
@@ -182,7 +186,7 @@ class Scheduler:
         """Until `resume`, or until the clock reaches `deadline`. The caller checks why it woke."""
         thread = self.current
         if self._interacted:
-            thread.patience = _PATIENCE
+            thread.patience = max(thread.patience, _PATIENCE)
         thread.is_suspended, thread.wakes_on_interrupt, thread.deadline = True, interruptible, deadline
         if deadline is not None:
             if len(self._timers) > 4 * len(self.threads) + 64:
