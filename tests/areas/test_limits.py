@@ -71,3 +71,24 @@ def test_metaspace_grows_as_hotspots_does():
     arguments = ["-cp", harness.compile_folder(PROGRAMS), "Growth", *dependencies.jars("asm"), "linked"]
     ours, theirs = (list(map(int, vm("-Xint", *arguments).stdout.split())) for vm in (harness.jglass, harness.hotspot))
     assert len(ours) == 2 and ours == pytest.approx(theirs, rel=0.25)
+
+
+@pytest.mark.parametrize(("what", "count"), [("classes", 5000), ("threads", 10_000)])
+def test_what_is_dropped_leaves_nothing_resident(what, count):
+    """The short form of `python -m benchmarks.areas churn`, in areas that are small enough to have settled."""
+    outcome = run("-Xint", "-Xmx4m", "-XX:MaxMetaspaceSize=2m", "Churn", what, count)
+    pages = list(map(int, outcome.stdout.split()))
+    assert len(pages) == 10 and max(pages) < 1.1 * pages[0], outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("ReferenceKinds", ["--object-access=handle", "--era=jdk6"]),
+        ("Deoptimization", ["--object-access=handle", *harness.MODES["compiled"]]),
+        ("Loaders", ["--era=jdk7"]),
+    ],
+)
+def test_programs_behave_the_same_with_handles_and_in_each_era(name, flags):
+    """A sample of `python -m benchmarks.areas conformance`."""
+    harness.assert_agrees(harness.CONFORMANCE / f"{name}.java", *flags)

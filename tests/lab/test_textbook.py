@@ -28,6 +28,11 @@ def test_it_runs_out_of_memory(command, error):
     assert f'Exception in thread "main" java.lang.OutOfMemoryError: {error}\n' in outcome.stderr
 
 
+def test_the_old_eras_have_interned_java_before_main_starts():
+    assert harness.jglass(*program("InternedAlready")).stdout == harness.hotspot(*program("InternedAlready")).stdout
+    assert harness.jglass("--era=jdk7", *program("InternedAlready")).stdout.split() == ["true", "false", "true"]
+
+
 def test_large_frames_overflow_sooner():
     small, large = (harness.jglass("-Xss128k", *program("JavaVMStackSOF", *more)) for more in ([], ["large"]))
     assert all("java.lang.StackOverflowError" in outcome.stderr for outcome in (small, large))
@@ -57,3 +62,8 @@ def test_thousands_of_spinning_threads_obey_a_signal(number):
             assert process.wait() == 128 + number
         finally:
             process.kill()
+
+
+def test_main_is_not_lost_in_the_crowd_that_it_started():
+    outcome = harness.jglass("--process-memory=2g", "-Xmx48m", "--no-diagnosis", *program("CountedThreads"))
+    assert int(outcome.stdout) == pytest.approx(2000, rel=0.01)

@@ -9,6 +9,7 @@ from jglass.areas.eras import ERAS
 from jglass.areas.layout import PLAIN_FILE_COUNT
 from jglass.areas.objects import text_of
 from jglass.areas.state import state
+from jglass.areas.string_pool import StringPool
 from jglass.areas.throwing import JavaError, Throw, Thrown
 from jglass.codegen.memory import PAGE, reserve_low
 from jglass.engine.jit.compiler import Compiler
@@ -21,7 +22,7 @@ from jglass.loading.releases import Release
 from jglass.options import LaunchMode, Options
 from jglass.threads.lifecycle import THREAD, Threads
 from jglass.threads.scheduler import Scheduler
-from jglass.vm.old_eras import open_the_jdk
+from jglass.vm.old_eras import intern_the_launchers_name, open_the_jdk
 
 _SYSTEM = "java/lang/System"
 _LAUNCH_MODES = {LaunchMode.CLASS: 1, LaunchMode.JAR: 2, LaunchMode.MODULE: 3}
@@ -48,6 +49,7 @@ _OFFSETS = {
 @dataclass(frozen=True)
 class Boot:
     options: Options
+    pool: StringPool
     java: Java
     loaders: ClassLoaders
     collector: SerialCollector
@@ -108,6 +110,7 @@ class Boot:
             self.scheduler.halt(1)
         if not ERAS[self.options.era].has_modules:
             open_the_jdk(self.loaders, java)
+            intern_the_launchers_name(self.pool)
         java.call_static(_SYSTEM, "initPhase3()V")
 
     def _launch(self) -> None:
