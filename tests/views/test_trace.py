@@ -148,6 +148,23 @@ def test_threads_resume_at_their_own_counters(traced, open_page):
     assert page.inner_text(".pc") == "undefined"
 
 
+def test_callers_fold_to_fit_the_screen_until_the_reader_opens_them(traced, open_page):
+    page = open_page(traced("Deep")[0], height=720)
+    go_to_line(page, "return;")
+    assert page.locator("#threads").bounding_box()["height"] < 720 and page.is_visible(".current .locals")
+    main = page.locator("details.frame").last
+    assert main.locator(".brief").inner_text().endswith("args=@1  table=@2") and arrows_to(page, "object-1") == 1
+    main.locator("summary").press("Enter")
+    press(page, "ArrowLeft")
+    assert main.locator(".locals").is_visible() and arrows_to(page, "object-1") == 2
+
+
+def test_a_long_array_shows_the_elements_that_are_not_null(traced, open_page):
+    page = open_page(traced("Deep")[0])
+    go_to_line(page, "down(5")
+    assert slots(page, "#object-2") == [("[77]", "@1")] and "99 more" in page.inner_text("#object-2")
+
+
 def test_library_code_is_stepped_over_unless_it_is_named(traced, open_page):
     stepped = "[...new Set(methods.filter((method) => method.instructions.length).map((method) => method.class_name))]"
     assert open_page(traced("Steps")[0]).evaluate(stepped) == ["Steps", "Cell"]

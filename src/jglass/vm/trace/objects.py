@@ -5,6 +5,7 @@ Nothing here allocates in the Java heap or keeps an object alive, so looking cha
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from jglass.areas import layout
@@ -20,6 +21,7 @@ from jglass.vm.trace.model import Instance, Slot
 
 MOST_OBJECTS = 48
 _MOST_SLOTS = 10
+_MOST_SEARCHED = 256
 _MOST_LET_GO = 9
 _LONGEST_TEXT = 60
 _BOXES = {
@@ -29,7 +31,8 @@ _TEXT_FIELDS = {"java/lang/Thread": "name", "java/lang/Throwable": "detailMessag
 
 
 def simple_name(descriptor: str) -> str:
-    return re.sub(r".*\.", "", source_name(descriptor))
+    """Without its package, or the address in a hidden class's name."""
+    return re.sub(r".*\.", "", re.sub(r"[+/.]0x[0-9a-f]+", "", source_name(descriptor)))
 
 
 class ObjectReader:
@@ -91,7 +94,7 @@ class ObjectReader:
         if klass.component:
             count, element = handle.length, klass.descriptor[1:]
             kind = kind.replace("[]", f"[{count}]", 1)
-            slots = [self.slot(f"[{at}]", element, handle[at], is_held) for at in range(min(count, _MOST_SLOTS))]
+            slots = [self.slot(f"[{at}]", element, handle[at], is_held) for at in _shown_elements(handle)]
         else:
             fields = self._fields_of(klass)
             count, slots = len(fields), [self.field(field, address, is_held) for field in fields[:_MOST_SLOTS]]
@@ -124,6 +127,13 @@ class ObjectReader:
             carries_data = owner.name in _BOXES or owner.package.startswith("java/util")
             if carries_data or not owner.loader.trusted or self._is_traced(owner):
                 yield from (field for field in owner.fields if field.info and not field.is_static)
+
+
+def _shown_elements(array: Handle) -> list[int]:
+    """In a long array of references, such as a hash table, the first few would often all be null."""
+    indexes = range(min(array.length, _MOST_SEARCHED))
+    skips_nulls = array.length > _MOST_SLOTS and array.klass.descriptor[1] in "L["
+    return list(islice((at for at in indexes if not skips_nulls or array[at] is not None), _MOST_SLOTS))
 
 
 def _name_of(handle: Handle) -> str | None:

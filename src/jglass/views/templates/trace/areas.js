@@ -1,13 +1,16 @@
-// The runtime data areas of one step. What differs from the step that the reader came from is marked as changed.
+// The shared areas of one step. What differs from the step that the reader came from is marked as changed.
 // An element that points somewhere has `data-to`, with the id of its target.
 
 const PRIMITIVE_ARRAY = /^(boolean|byte|char|short|int|long|float|double)\[\d+\]$/;
 const targetId = (step, number) => `${step.objects.some((object) => object.handle) ? "handle" : "object"}-${number}`;
+const COLOURS = 8;
+// An object, each reference to it and their arrows share a colour.
+const tinted = (element, number) => element.style("--reference", `var(--reference-${number % COLOURS})`);
 const byKey = (values, key) => new Map((values ?? []).map((value) => [value[key], value]));
 
 function addValue(parent, step, { text, target }, changed) {
   const value = add(parent, "span", "value", text).classed("changed", changed);
-  if (target) value.attr("data-to", targetId(step, target));
+  if (target) tinted(value, target).attr("data-to", targetId(step, target));
   return value;
 }
 
@@ -18,64 +21,12 @@ function addSlot(parent, step, slot, earlier, index) {
   addValue(row, step, slot, earlier !== undefined && slot.text !== earlier.text);
 }
 
-function addFact(parent, classes, label, text) {
-  const row = add(parent, "div", `fact ${classes}`);
-  add(row, "span", "note", label);
-  add(row, "span", "", text);
-}
-
-function addFrame(parent, step, frame, earlier) {
-  const method = methods[frame.method];
-  const card = add(parent, "div", "card frame").classed("current", frame === currentFrame(step));
-  add(card, "h4", "", method.name);
-  if (!isStepped(frame)) {
-    const what = frame.bci < 0 ? say("nativeFrame") : say(frame.folded ? "folded" : "library", { count: frame.folded });
-    add(card.classed(frame.bci < 0 ? "native" : "library", true), "div", "part note", what);
-    return;
-  }
-  const locals = add(card, "div", "part locals");
-  const earlierLocals = new Map(earlier?.locals);
-  add(locals, "h5", "", say("locals"));
-  for (const [index, slot] of frame.locals) addSlot(locals, step, slot, earlierLocals.get(index), index);
-  const operands = add(card, "div", "part operands");
-  add(operands, "h5", "", say("operands"));
-  if (!frame.operands.length) add(operands.select("h5"), "span", "empty", say("empty"));
-  for (let at = frame.operands.length - 1; at >= 0; at--) {
-    addSlot(operands, step, frame.operands[at], earlier && (earlier.operands[at] ?? {}), "");
-  }
-  const facts = add(card, "div", "part");
-  addFact(facts, "link", say("link"), say("poolOf", { name: method.class_name }));
-  addFact(facts, "return", say("returnAddress"), frame.returns_to || say("toVm"));
-}
-
-function showThreads(step, before) {
-  const threads = emptied("#threads").classed("several", step.threads.length > 1);
-  if (!step.threads.length) add(threads, "p", "note", say("noThreads"));
-  for (const thread of step.threads) {
-    const isRunning = thread.number === step.thread;
-    const area = add(threads, "section", "area thread").attr("id", `thread-${thread.number}`).classed("running", isRunning);
-    const status = isRunning ? "running" : thread.status in data.texts ? thread.status : "waiting";
-    add(add(area, "h3", "", say("thread", thread)), "small", "", say(status));
-    const counter = add(area, "div", "card counter");
-    add(counter, "span", "", say("pc"));
-    add(counter, "strong", "pc", thread.pc ?? say("undefined")).attr("title", methods[thread.method].name);
-    add(area, "h5", "", say("stack"));
-    // Frames are the same frames if they are as far from the bottom, and of one method.
-    const earlier = byKey(before.threads, "number").get(thread.number);
-    thread.frames.forEach((frame, at) => {
-      const twin = earlier?.frames[at + earlier.frames.length - thread.frames.length];
-      addFrame(area, step, frame, twin?.method === frame.method ? twin : undefined);
-    });
-    if (thread.omitted) add(area, "p", "note", say("omittedFrames", { count: thread.omitted }));
-  }
-}
-
 function addObject(parent, step, object, earlier) {
   const card = add(parent, "div", "card object").attr("id", `object-${object.number}`);
   card.classed({ fresh: !earlier, "let-go": !object.is_held, interned: object.interned });
   const title = add(card, "h4");
   add(title, "span", "type", object.type).attr("title", object.type);
-  add(title, "span", "tag", `@${object.number}`);
+  tinted(add(title, "span", "tag", `@${object.number}`), object.number);
   if (!object.handle) title.attr("data-to", `class-${object.class_address}`);
   const body = add(card, "div", "part");
   if (object.text !== null) add(body, "div", "text", `"${object.text}"`);
@@ -86,7 +37,9 @@ function addObject(parent, step, object, earlier) {
     });
     if (object.omitted) add(elements, "span", "note", "…");
   } else {
-    object.slots.forEach((slot, at) => addSlot(body, step, slot, earlier?.slots[at]));
+    // Of a long array, other elements may be shown than before.
+    const twinOf = (slot, at) => (object.type.endsWith("]") ? earlier.slots.find(({ name }) => name === slot.name) : earlier.slots[at]);
+    object.slots.forEach((slot, at) => addSlot(body, step, slot, earlier && (twinOf(slot, at) ?? {})));
     if (object.omitted) add(body, "div", "note", say("more", { count: object.omitted }));
   }
   const hasMoved = earlier !== undefined && earlier.address !== object.address;
@@ -97,15 +50,18 @@ function addObject(parent, step, object, earlier) {
   if (!object.is_held) add(card, "div", "place", say("letGo"));
 }
 
+// Strings refer to nothing here, so they come last and leave the others side by side.
+const objectsIn = (step, space) =>
+  step.objects.filter((object) => object.space === space).sort((a, b) => a.type.startsWith("String") - b.type.startsWith("String"));
+
 function addHandles(parent, step, earlierObjects) {
   const pool = add(parent, "section", "area").attr("id", "handles");
   add(pool, "h3", "", say("handles"));
-  const cards = add(pool, "div", "cards");
-  for (const object of step.objects) {
-    const card = add(cards, "div", "card handle").attr("id", `handle-${object.number}`).classed("let-go", !object.is_held);
+  for (const object of step.spaces.flatMap(({ name }) => objectsIn(step, name))) {
+    const card = add(pool, "div", "card handle").attr("id", `handle-${object.number}`).classed("let-go", !object.is_held);
     const title = add(card, "h4");
     add(title, "span", "type", hex(object.handle));
-    add(title, "span", "tag", `@${object.number}`);
+    tinted(add(title, "span", "tag", `@${object.number}`), object.number);
     const earlier = earlierObjects.get(object.number);
     const pointers = [
       ["instancePointer", "object", object.number, object.address, earlier?.address],
@@ -114,7 +70,8 @@ function addHandles(parent, step, earlierObjects) {
     for (const [label, kind, key, address, earlierAddress = address] of pointers) {
       const row = add(card, "div", "slot part");
       add(row, "span", "name", say(label));
-      addValue(row, step, { text: hex(address) }, earlierAddress !== address).attr("data-to", `${kind}-${key}`);
+      const value = addValue(row, step, { text: hex(address) }, earlierAddress !== address).attr("data-to", `${kind}-${key}`);
+      if (kind === "object") tinted(value, object.number);
     }
   }
 }
@@ -123,24 +80,23 @@ function showHeap(step, before) {
   const heap = add(emptied("#heap"), "section", "area heap");
   add(heap, "h3", "", say("heap"));
   const earlierObjects = byKey(before.objects, "number");
-  if (step.objects.some((object) => object.handle)) addHandles(heap, step, earlierObjects);
+  const hasHandles = step.objects.some((object) => object.handle);
+  if (hasHandles) addHandles(heap.classed("with-handles", true), step, earlierObjects);
+  const spaces = add(heap, "div", "spaces");
   for (const { name, used, capacity } of step.spaces) {
-    const space = add(heap, "section", "area space").attr("id", name);
+    const space = add(spaces, "section", "area space").attr("id", name);
     const title = add(space, "h3", "", say(name));
     add(title, "small", "", say("usage", { used: size(used), capacity: size(capacity) }));
     add(title, "progress").attr({ value: used, max: capacity, "aria-label": say(name) });
     const cards = add(space, "div", "cards");
-    // Strings refer to nothing here, so they come last and leave the others side by side.
-    const objects = step.objects.filter((object) => object.space === name);
-    objects.sort((a, b) => a.type.startsWith("String") - b.type.startsWith("String"));
-    for (const object of objects) addObject(cards, step, object, earlierObjects.get(object.number));
+    for (const object of objectsIn(step, name)) addObject(cards, step, object, earlierObjects.get(object.number));
   }
 }
 
 function addClass(parent, step, klass, earlier) {
   const card = add(parent, "div", "card class").attr("id", `class-${klass.address}`).classed("fresh", !earlier);
   const title = add(card, "h4");
-  add(title, "span", "type", klass.name);
+  add(title, "span", "type", klass.is_traced ? klass.name : klass.name.replace(/.*\./, "")).attr("title", klass.name);
   add(title, "span", "tag", hex(klass.address));
   if (!klass.is_traced) return card.classed("library", true);
   if (!klass.is_initialized) add(card, "div", "part note", say("uninitialized"));

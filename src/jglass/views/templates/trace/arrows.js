@@ -2,6 +2,8 @@
 
 const GAP = 12; // Arrows run this far from the cards, in the gaps between them.
 const CORNER = 7;
+const LANES = 5;
+const LANE_WIDTH = 3.5;
 const MOST_CLASS_ARROWS = 2;
 const curve = d3.svg.line().interpolate("basis");
 const diagram = document.getElementById("diagram");
@@ -15,11 +17,10 @@ function boxOf(element) {
 // The corners of the way from a value to a card. `lane` keeps the arrows to different cards apart.
 function route(source, target, lane) {
   const [home, card] = [boxOf(source.closest(".card")), boxOf(target)];
-  const leftwards = Boolean(source.closest("#classes")) && card.right < home.left;
+  const leftwards = Boolean(source.closest("#classes") || target.closest("#handles")) && card.right < home.left;
   const [y, titleY] = [boxOf(source).middle, boxOf(target.firstChild).middle];
-  const inHeap = Boolean(source.closest("#heap"));
   const start = leftwards ? home.left : home.right;
-  const turn = start + (leftwards ? -1 : 1) * ((inHeap ? GAP : 2.3 * GAP) + lane);
+  const turn = start + (leftwards ? -1 : 1) * (source.closest(".object") ? GAP + lane : 2.2 * GAP + 1.4 * lane);
   const points = [[start, y], [turn, y]];
   const neighbour = leftwards ? target.nextElementSibling : target.previousElementSibling;
   const isBlocked = neighbour && !neighbour.contains(source) && Math.abs(boxOf(neighbour).top - card.top) < 1;
@@ -30,7 +31,7 @@ function route(source, target, lane) {
     return [[start, y], ...way, [approach, titleY], [card.left, titleY]];
   }
   if (!isBlocked && (leftwards || turn < card.left)) return [...points, [turn, titleY], [leftwards ? card.right : card.left, titleY]];
-  const [above, entry] = [card.top - GAP - 2 + lane / 2, turn > card.right ? card.right - 2 * GAP : card.left + 2 * GAP];
+  const [above, entry] = [card.top - GAP - 4 + 0.8 * lane, turn > card.right ? card.right - 2 * GAP : card.left + 2 * GAP];
   return [...points, [turn, above], [entry, above], [entry, card.top]];
 }
 
@@ -50,23 +51,27 @@ function rounded(points) {
 function drawArrows() {
   const links = [...diagram.querySelectorAll("[data-to]")]
     .map((source) => ({ source, target: document.getElementById(source.dataset.to) }))
-    .filter(({ target }) => target);
+    .filter(({ source, target }) => target && !source.closest("details:not([open])"));
   const targets = [...new Set(links.map(({ target }) => target))];
   const toClass = ({ target }) => target.matches(".class");
   const isCrowded = links.filter(toClass).length > MOST_CLASS_ARROWS;
-  // Class pointers and the pools' entries would drown the program's own references, so only new ones are drawn.
+  // Class pointers, the pools' entries and the ways back to the handles would drown the rest, so only new ones are drawn.
   const isQuiet = (link) =>
-    toClass(link) ? isCrowded && !link.source.closest(".fresh") : link.source.matches(":is(.constant, #string-pool) :not(.changed)");
+    toClass(link)
+      ? isCrowded && !link.source.closest(".fresh")
+      : link.source.matches(":is(.constant, #string-pool, .with-handles .object) :not(.changed)");
   const paths = d3.select("#arrows").selectAll(".arrow").data(links);
   paths.enter().append("path");
   paths.exit().remove();
   paths
     .attr("class", "arrow")
     .attr("data-target", ({ target }) => target.id)
+    .style("--reference", ({ source }) => source.style.getPropertyValue("--reference") || null)
+    .classed("of-caller", ({ source }) => source.closest(".frame:not(.current)"))
     .classed("to-class", toClass)
     .classed("quiet", isQuiet)
     .classed("from-pool", ({ source }) => source.closest("#string-pool"))
-    .attr("d", ({ source, target }) => curve(rounded(route(source, target, (targets.indexOf(target) % 4) * 3.5 - 5))));
+    .attr("d", ({ source, target }) => curve(rounded(route(source, target, ((targets.indexOf(target) % LANES) - (LANES - 1) / 2) * LANE_WIDTH))));
 }
 
 // Pointing at a card or a row brings out its arrows, the quiet ones too.
