@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from jglass.cli.own_options import WITH_VALUE
+from jglass.cli.own_options import WITH_VALUE, convert
 from jglass.cli.source_file import compile_source
 from jglass.errors import JglassError
 from jglass.jdk import find_jdk
@@ -16,7 +16,9 @@ from jglass.lab.experiment import Experiment, Outcome
 from jglass.lab.experiments import AREAS, EXPERIMENTS
 from jglass.lab.flags import unknown_to_hotspot
 from jglass.lab.presentation import Presenter
+from jglass.lab.report import Trial, lab_html, tally
 from jglass.language import _, set_language
+from jglass.views.files import write_private
 
 _TAKE_A_VALUE = (*WITH_VALUE, "--add-opens", "--add-exports", "--add-modules", "-cp", "-classpath", "--class-path")
 
@@ -27,6 +29,7 @@ _TAKE_A_VALUE = (*WITH_VALUE, "--add-opens", "--add-exports", "--add-modules", "
 @click.option("--all", "everything", is_flag=True, help="Run every experiment; exit 0 only if every claim held.")
 @click.option("--source", is_flag=True, help="Save the program in this folder, to edit and run.")
 @click.option("--compare", is_flag=True, help="Run it on HotSpot too, where that is safe.")
+@click.option("--report", metavar="FILE.html", help="Also write a page, with charts of each run.")
 @click.option("--cglib", metavar="JARS", help="The cglib and ASM jars, or their folder, if they are not found.")
 @click.option("--jdk", "home", metavar="DIR", help="The JDK whose class library runs (else JAVA_HOME, else PATH).")
 @click.option("--lang", metavar="LANG", help="en or zh (else the locale).")
@@ -37,6 +40,7 @@ def lab(
     everything: bool,
     source: bool,
     compare: bool,
+    report: str | None,
     cglib: str | None,
     home: str | None,
     lang: str | None,
@@ -47,7 +51,7 @@ def lab(
 
     \b
     Examples:
-      jglass lab heap
+      jglass lab heap --report heap.html
       jglass lab stack -Xss1m --compare
       jglass lab constant-pool --source
     """
@@ -57,20 +61,27 @@ def lab(
     names, overrides = _names_and_flags(words)
     show = Presenter()
     if not (names or everything):
-        if overrides or source or compare:
+        if overrides or source or compare or report:
             raise click.UsageError(_("Name an experiment, or give --all. `jglass lab` lists them."))
         return show.catalogue(AREAS)
     chosen = [_named(name) for name in names] or list(EXPERIMENTS.values())
+    if report is not None and (source or not convert("--report", report).lower().endswith(".html")):
+        raise click.UsageError(_("--report takes a .html file, and does not go with --source."))
     jdk = find_jdk(home)
-    benches = [Bench(experiment, jdk, overrides, cglib) for experiment in chosen]
+    benches = [Bench(experiment, jdk, overrides, cglib, for_page=bool(report)) for experiment in chosen]
     if source:
         for bench in benches:
             _save(bench, show)
-    elif everything and not compare:
-        context.exit(0 if _check_all(benches, show) else 1)
+        return
+    if everything and not compare:
+        trials = [_check(bench, show) for bench in benches]
+        show.console.print()
+        show.paragraph(tally(trials), "")
     else:
-        held = [_demonstrate(bench, show, compare) for bench in benches]
-        context.exit(0 if all(held) else 1)
+        trials = [_demonstrate(bench, show, compare) for bench in benches]
+    if report:
+        write_private(report, lab_html(trials))
+    context.exit(0 if all(trial.held for trial in trials) else 1)
 
 
 def _names_and_flags(words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -104,7 +115,7 @@ def _save(bench: Bench, show: Presenter) -> None:
         click.echo(f"  {command}")
 
 
-def _demonstrate(bench: Bench, show: Presenter, compare: bool) -> bool:
+def _demonstrate(bench: Bench, show: Presenter, compare: bool) -> Trial:
     experiment, outcomes = bench.experiment, []
     commands = [bench.command_line(run) for run in experiment.runs]
     show.introduce(experiment)
@@ -116,15 +127,13 @@ def _demonstrate(bench: Bench, show: Presenter, compare: bool) -> bool:
     if compare:
         _compare(bench, show)
     show.heading(_("What happened"))
-    held = True
     for claim in experiment.claims:
-        findings = claim.judge(outcomes)
-        show.verdict(claim, findings)
-        held &= all(finding.held for finding in findings)
-    if not held and bench.overrides:
+        show.verdict(claim, claim.judge(outcomes))
+    trial = Trial(bench, outcomes)
+    if not trial.held and bench.overrides:
         show.paragraph(_("The claims are about the experiment's own flags, so yours may well change the result."))
     show.explain(experiment)
-    return held
+    return trial
 
 
 def _compare(bench: Bench, show: Presenter) -> None:
@@ -147,16 +156,7 @@ def _compare(bench: Bench, show: Presenter) -> None:
             show.outcome(bench.on_hotspot(run, classes))
 
 
-def _check_all(benches: Sequence[Bench], show: Presenter) -> bool:
-    passed = sum(_check(bench, show) for bench in benches)
-    show.console.print()
-    show.paragraph(
-        _("Every claim held in {passed} of {count} experiments.").format(passed=passed, count=len(benches)), ""
-    )
-    return passed == len(benches)
-
-
-def _check(bench: Bench, show: Presenter) -> bool:
+def _check(bench: Bench, show: Presenter) -> Trial:
     experiment = bench.experiment
     try:
         with show.console.status(experiment.name):
@@ -164,10 +164,10 @@ def _check(bench: Bench, show: Presenter) -> bool:
     except JglassError as error:
         show.summary_row(experiment, held=False, seconds=0)
         show.paragraph(str(error), indent="    ")
-        return False
+        return Trial(bench, [], str(error))
     judged = [(claim, claim.judge(outcomes)) for claim in experiment.claims]
     failed = [(claim, findings) for claim, findings in judged if not all(each.held for each in findings)]
     show.summary_row(experiment, not failed, sum(outcome.seconds for outcome in outcomes))
     for claim, findings in failed:
         show.verdict(claim, findings)
-    return not failed
+    return Trial(bench, outcomes)

@@ -2,7 +2,8 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +12,11 @@ from jglass.child import JGLASS
 from jglass.jdk import Jdk
 from jglass.lab import flags
 from jglass.lab.cglib import find_cglib
-from jglass.lab.experiment import DIAGNOSIS, Experiment, Outcome, Run
+from jglass.lab.experiment import DIAGNOSIS, RECORD, TRACE, Experiment, Outcome, Run
 from jglass.lab.running import execute
 from jglass.language import language
+
+_RECORDING_RUN = "jglass.cli.lab_child"
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Bench:
     jdk: Jdk
     overrides: Sequence[str] = ()
     cglib: str | None = None
+    for_page: bool = False
 
     @cached_property
     def libraries(self) -> list[str]:
@@ -36,9 +40,20 @@ class Bench:
         return f"{launcher or f'jglass {self.experiment.command}'} {shlex.join(words)}"
 
     def on_jglass(self, run: Run) -> Outcome:
+        launcher = (*JGLASS, self.experiment.command)
+        if self.for_page and self.experiment.command == "run":
+            return self._start(run, lambda scratch: (sys.executable, "-P", "-m", _RECORDING_RUN, str(scratch / RECORD)))
+        outcome = self._start(run, lambda scratch: launcher)
+        if not self.for_page:
+            return outcome
+        # The claims read the list of steps, which a trace that writes a page does not print.
+        stepped = self._start(run, lambda scratch: (*launcher, f"--report={scratch / TRACE}"))
+        return outcome._replace(files={**stepped.files, **outcome.files})
+
+    def _start(self, run: Run, launcher: Callable[[Path], Sequence[str]]) -> Outcome:
         def command(scratch: Path) -> list[str]:
             return [
-                *(*JGLASS, self.experiment.command, "--jdk", str(self.jdk.home), "--lang", language()),
+                *(*launcher(scratch), "--jdk", str(self.jdk.home), "--lang", language()),
                 *([f"--report={scratch / DIAGNOSIS}"] if run.diagnosed else []),
                 *(f"-XX:HeapDumpPath={scratch}", *self._class_path(), *self.flags(run)),
                 *(str(self.experiment.source), *run.arguments.split()),

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 PROGRAMS = Path(__file__).with_name("programs")
 DIAGNOSIS = "diagnosis.json"
+RECORD = "report.pickle"
+TRACE = "trace.html"
+"""These two are among a run's files if the lab is to write a page."""
 
 
 class Run(NamedTuple):

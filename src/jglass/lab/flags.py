@@ -29,8 +29,8 @@ def unknown_to_hotspot(flags: Sequence[str]) -> str | None:
 
 
 def _setting(flag: str) -> str:
-    """What a flag sets, without the value. Logs and reports add up, so each stands for itself."""
-    if flag.startswith(("-Xlog", "--report")):
+    """What a flag sets, without the value. Logs add up, so each stands for itself."""
+    if flag.startswith("-Xlog"):
         return flag
     found = re.match(r"-XX:[+-]?(\w+)|(-Xm[sxn]|-Xss)|([^=]*)", flag)
     return found[found.lastindex or 0] if found else flag

@@ -49,12 +49,9 @@ class Presenter:
         self.console.print(Text(f"  $ {printable(line)}", "cyan"), soft_wrap=True)
 
     def outcome(self, outcome: Outcome) -> None:
-        for line in _abridged(outcome.output):
+        for line in abridged(outcome.output):
             self._hanging("  │ ", "dim", printable(line.replace("\t", "    ")), margin="  ┆ ")
-        ending = (
-            _("stopped after {seconds:.0f} s") if outcome.timed_out else _("exit status {status} after {seconds:.1f} s")
-        )
-        self.console.print(Text("  └ " + ending.format(status=outcome.status, seconds=outcome.seconds), "dim"))
+        self.console.print(Text(f"  └ {ending(outcome)}", "dim"))
 
     def verdict(self, claim: Claim, findings: Sequence[Finding]) -> None:
         self._hanging(*_mark(all(finding.held for finding in findings)), _(claim.text))
@@ -66,15 +63,9 @@ class Presenter:
         self._hanging(f"{mark}{experiment.name:16}{seconds:5.1f} s  ", style, _(experiment.title))
 
     def explain(self, experiment: Experiment) -> None:
-        sections = (
-            (_("What it means"), experiment.meaning),
-            (_("A common mistake"), experiment.myth),
-            (_("What to change"), experiment.to_try),
-        )
-        for title, text in sections:
-            if text:
-                self.heading(title)
-                self.paragraph(_(text))
+        for title, text in explanations(experiment):
+            self.heading(title)
+            self.paragraph(text)
 
     def heading(self, text: str) -> None:
         self.console.print(Text(f"\n{text}", "bold"))
@@ -88,6 +79,21 @@ class Presenter:
         for line in _wrapped(text, self.console.width - len(label)):
             self.console.print(Text.assemble((label, label_style), (line, style)))
             label = margin or " " * len(label)
+
+
+def ending(outcome: Outcome) -> str:
+    text = _("stopped after {seconds:.0f} s") if outcome.timed_out else _("exit status {status} after {seconds:.1f} s")
+    return text.format(status=outcome.status, seconds=outcome.seconds)
+
+
+def explanations(experiment: Experiment) -> list[tuple[str, str]]:
+    """Each under its title."""
+    sections = (
+        (_("What it means"), experiment.meaning),
+        (_("A common mistake"), experiment.myth),
+        (_("What to change"), experiment.to_try),
+    )
+    return [(title, _(text)) for title, text in sections if text]
 
 
 def _wrapped(text: str, width: int) -> Iterator[str]:
@@ -104,7 +110,7 @@ def _mark(held: bool) -> tuple[str, str]:
     return ("  ✓ ", "green") if held else ("  ✗ ", "bold red")
 
 
-def _abridged(output: str) -> list[str]:
+def abridged(output: str) -> list[str]:
     """Long stack traces keep their first frames and their last, and a long output its two ends."""
     lines: list[str] = []
     for is_frame, group in groupby(output.splitlines(), key=lambda line: bool(re.match(r"\tat ", line))):

@@ -96,12 +96,18 @@ class Map:
 
 
 @dataclass(frozen=True)
+class InnerPage:
+    label: str
+    html: str
+
+
+@dataclass(frozen=True)
 class Folded:
     title: str
     parts: Sequence["Part"]
 
 
-Part = Block | Banner | Tiles | Points | Callout | Check | Chain | Excerpt | Output | Chart | Map | Folded
+Part = Block | Banner | Tiles | Points | Callout | Check | Chain | Excerpt | Output | Chart | Map | InnerPage | Folded
 
 
 @dataclass(frozen=True)

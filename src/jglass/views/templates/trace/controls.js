@@ -52,7 +52,7 @@ function show() {
 function go(index, byLine) {
   cameFrom = byLine ? position : Math.max(index - 1, 0);
   position = index;
-  history.replaceState(null, "", `#${position + 1}`);
+  history.replaceState(null, "", new URL(`#${position + 1}`, location.href));
   show();
 }
 
