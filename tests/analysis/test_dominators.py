@@ -73,6 +73,14 @@ def test_random_graph(seed, tmp_path, monkeypatch):
     pairs = [node for node in live if found[node].class_name == "Pair"]
     retained = {row.class_name: row.retained_bytes for row in heap.histogram()}
     assert retained.get("Pair", 0) == sum(found[each].shallow_bytes for each in set().union(*map(freed.get, pairs)))
+    whole = heap.retained_map()
+    assert sum(region.retained_bytes for region in whole.children) == whole.retained_bytes
+    at_top = {name: 0 for name in ("Pair", "java.lang.Object[]")}
+    for node in live:
+        if found[node].dominator is None and found[node].class_name in at_top:
+            at_top[found[node].class_name] += found[node].retained_bytes
+    for name, size in at_top.items():
+        assert sum(region.retained_bytes for region in whole.children if region.class_name == name) == size
 
     expected = {}
     for kind, level in LEVELS.items():
@@ -99,5 +107,7 @@ def test_a_deep_chain_is_one_suspect_and_folds(tmp_path):
     first = heap.explain().suspects[0]
     assert (first.holder, first.accumulates, first.objects) == ("Chain.head", "Link", 60_000)
     assert first.retained_bytes == heap.object(head).retained_bytes == 60_000 * 16
+    (links,) = heap.retained_map().children[0].children
+    assert (links.via, links.objects, links.retained_bytes) == ("static Chain.head", 60_000, 60_000 * 16)
     found = heap.path(last)
     assert (found.holder, [step.folded for step in found.path]) == ("Chain.head", [0, 0, 59_998])

@@ -161,6 +161,7 @@ def test_random_damage_gives_an_answer_or_a_message(load, id_size):
             assert "offset" in str(error)
             continue
         results = [heap.explain(contents=True), heap.threads(), heap.loaders(), heap.duplicates(), heap.diff(heap)]
+        results.append(heap.retained_map())
         for top in heap.dominators(limit=3):
             results += [heap.object(top.id), heap.path(top.id)] if top.id else []
         answers += bool(jglass.to_json([results, heap.histogram("loader")]))
