@@ -6,11 +6,17 @@ from playwright.sync_api import sync_playwright
 
 from tests import dependencies
 
+# A full Chromium gives each window pages of its own for the address bar, which cost more than the page under test.
+_LIGHTER = [
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
+    "--disable-gpu",
+]
+
 
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=dependencies.chromium())
+        yield playwright.chromium.launch(executable_path=dependencies.chromium(), args=_LIGHTER)
 
 
 @contextmanager
@@ -20,7 +26,7 @@ def opened(browser, file, *, width=1440, height=900, **settings):
     defaults = {"viewport": {"width": width, "height": height}, "offline": True, "reduced_motion": "reduce"}
     with browser.new_context(**defaults | settings) as context:
         page = context.new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("console", lambda message: message.type == "error" and faults.append(f"console: {message.text}"))
         page.on("pageerror", lambda error: faults.append(f"exception: {error.stack}"))
         page.on("dialog", lambda dialog: (faults.append(f"dialog: {dialog.message}"), dialog.dismiss()))

@@ -75,7 +75,7 @@ def test_random_graph(seed, tmp_path, monkeypatch):
     assert retained.get("Pair", 0) == sum(found[each].shallow_bytes for each in set().union(*map(freed.get, pairs)))
     whole = heap.retained_map()
     assert sum(region.retained_bytes for region in whole.children) == whole.retained_bytes
-    at_top = {name: 0 for name in ("Pair", "java.lang.Object[]")}
+    at_top = dict.fromkeys(("Pair", "java.lang.Object[]"), 0)
     for node in live:
         if found[node].dominator is None and found[node].class_name in at_top:
             at_top[found[node].class_name] += found[node].retained_bytes

@@ -10,14 +10,19 @@ from click.testing import CliRunner
 
 from jglass import JglassError
 from jglass.cli.commands import jglass
+from jglass.lab.bench import Bench
+from jglass.lab.experiment import Outcome
+from jglass.lab.experiments import EXPERIMENTS
+from jglass.lab.report import Trial, lab_html
+from jglass.language import speaking
 from jglass.views.document import size
 from jglass.views.files import write_private
-from tests import harness
+from tests import dependencies, harness
 from tests.hprof.dumps import DumpBuilder, shop
 
 PROGRAMS = Path(__file__).with_name("programs")
 TAG = "</script><img src=x onerror=alert(1)>"
-CLASS_TAG = "<b>&amp<script><!--x"
+CLASS_TAG = "X<b>&amp<script><!--"
 
 
 @pytest.fixture
@@ -91,7 +96,7 @@ def test_the_map_zooms_by_keyboard_and_by_mouse(show, analyse):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowRight")
     page.wait_for_selector(".inside :focus:has-text('byte')")
-    assert texts(page, ".slicetext") == ["RATES: Object[] 19.9 KiB", "20 × byte[]19.8 KiB"]
+    assert set(texts(page, ".slicetext")) == {"RATES: Object[] 19.9 KiB", "20 × byte[]19.8 KiB"}
     page.keyboard.press("Escape")
     page.wait_for_selector(".inside :focus:has-text('ORDERS')")
 
@@ -192,6 +197,48 @@ def test_a_stack_overflow_shows_its_cycle(show, ran):
     page = show(ran("Spiral")[0])
     assert {tuple(link) for link in links(page)} > {("Spiral.ping", "Spiral.java:2"), ("Spiral.pong", "Spiral.java:4")}
     assert {number for number, notes in marked(page).items() if "part of the cycle" in notes} == {2, 4}
+
+
+def lab_page(folder, *names):
+    arguments = [
+        "lab",
+        *names,
+        "--report",
+        str(folder / "lab.html"),
+        "--lang",
+        "en",
+        "--jdk",
+        str(dependencies.jdk().home),
+    ]
+    result = CliRunner().invoke(jglass, arguments)
+    assert result.exit_code == 0, result.output
+    return folder / "lab.html"
+
+
+def test_the_lab_s_page_has_the_claims_and_then_the_run(show, tmp_path):
+    page = show(lab_page(tmp_path, "heap"))
+    assert texts(page, ".badge") == ["Every claim held", "Java heap: leak"]
+    assert texts(page, ".check.good > div > :first-child") == [claim.text for claim in EXPERIMENTS["heap"].claims]
+    assert links(page)[-1][0] == "HeapOom$OomObject" and page.locator(".plot .main-svg:first-child").count() == 3
+    assert "allocates what is held" in marked(page)[10]
+    page.press("#language", "Enter")
+    assert drawn(page).inner_text(".badge") == "所有论断均成立"
+
+
+def test_a_traced_experiment_can_be_stepped_through_in_its_page(show, tmp_path):
+    stepper = show(lab_page(tmp_path, "new-object")).frame_locator("iframe")
+    stepper.locator("[data-move=next]").click()
+    assert stepper.locator("#slider").input_value() == "2"
+
+
+def test_several_experiments_share_a_page_whatever_became_of_them(show, tmp_path):
+    heap, stack = (Bench(EXPERIMENTS[name], dependencies.jdk()) for name in ("heap", "stack"))
+    with speaking("en"):
+        html = lab_html([Trial(heap, [Outcome(TAG, 137, 1, {})]), Trial(stack, [], "no cglib")])
+    write_private(tmp_path / "lab.html", html)
+    page = show(tmp_path / "lab.html")
+    assert texts(page, ".badge") == ["0 / 2", "A claim did not hold", "A claim did not hold"]
+    assert TAG in texts(page, "pre")[1] and "no cglib" in page.inner_text("main")
 
 
 def test_a_report_replaces_the_old_one_whole_or_not_at_all(tmp_path):

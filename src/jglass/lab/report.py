@@ -2,29 +2,27 @@
 
 import pickle
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from jglass.diagnosis.results import Report
 from jglass.lab.bench import Bench
-from jglass.lab.experiment import RECORD, TRACE, Outcome
+from jglass.lab.experiment import PROGRAMS, RECORD, TRACE, Outcome
 from jglass.lab.presentation import abridged, ending, explanations
 from jglass.language import _
 from jglass.views.document import Heading, Paragraph
+from jglass.views.report.excerpts import Excerpts
 from jglass.views.report.page import (
     Banner,
     Check,
-    Excerpt,
     Folded,
     InnerPage,
     Output,
     Part,
     Section,
-    SourceLine,
     report_html,
 )
 from jglass.views.report.run import run_sections
-from jglass.views.sources import highlighted
 
 
 class Trial(NamedTuple):
@@ -50,13 +48,13 @@ def tally(trials: Sequence[Trial]) -> str:
 
 
 def _in_full(trial: Trial) -> list[Section]:
-    sections = [Section("", _verdict(trial))]
-    for number, outcome in enumerate(trial.outcomes, 1):
-        opening, *details = _run(trial, number, outcome)
+    sections, excerpts = [Section("", _verdict(trial))], Excerpts([PROGRAMS])
+    for number in range(1, len(trial.outcomes) + 1):
+        opening, *details = _run(trial, number, excerpts if number == 1 else Excerpts(()))
         if number > 1 and details:
             opening.parts.append(Folded(_("This run's charts"), _flattened(details)))
         sections += [opening, *details] if number == 1 else [opening]
-    return [*sections, *_lesson(trial)]
+    return [*sections, *_lesson(trial, excerpts)]
 
 
 def _overview(trials: Sequence[Trial]) -> list[Section]:
@@ -65,14 +63,14 @@ def _overview(trials: Sequence[Trial]) -> list[Section]:
     banner = Banner("good" if passed == len(trials) else "bad", f"{passed} / {len(trials)}", tally(trials))
     sections = [Section("", [banner])]
     for trial in trials:
-        runs = [_run(trial, number, outcome)[0] for number, outcome in enumerate(trial.outcomes, 1)]
-        details = Folded(f"jglass lab {trial.bench.experiment.name}", _flattened([*runs, *_lesson(trial)]))
-        sections.append(Section("", [*_verdict(trial), details]))
+        runs = [_run(trial, number, Excerpts(()))[0] for number in range(1, len(trial.outcomes) + 1)]
+        parts = _flattened([*runs, *_lesson(trial, Excerpts(()))])
+        sections.append(Section("", [*_verdict(trial), Folded(f"jglass lab {trial.bench.experiment.name}", parts)]))
     return sections
 
 
 def _verdict(trial: Trial) -> list[Part]:
-    badge = _("It held") if trial.held else _("It did not hold")
+    badge = _("Every claim held") if trial.held else _("A claim did not hold")
     banner = Banner("good" if trial.held else "bad", badge, _(trial.bench.experiment.title))
     return [banner, Paragraph(trial.obstacle)] if trial.obstacle else [banner, *_checks(trial)]
 
@@ -85,25 +83,35 @@ def _checks(trial: Trial) -> list[Check]:
     ]
 
 
-def _run(trial: Trial, number: int, outcome: Outcome) -> list[Section]:
+def _run(trial: Trial, number: int, excerpts: Excerpts) -> list[Section]:
     """The first has its diagnosis and its output."""
-    recorded = []
-    with suppress(KeyError, EOFError, pickle.UnpicklingError):  # It was traced, or did not start, or was killed.
-        recorded = run_sections(pickle.loads(outcome.files[RECORD]), ())
-    command = Output([f"$ {trial.bench.command_line(trial.bench.experiment.runs[number - 1])}"])
+    run, outcome = trial.bench.experiment.runs[number - 1], trial.outcomes[number - 1]
+    command = Output([f"$ {trial.bench.command_line(run)}"])
     output = Output([line.expandtabs(4) for line in abridged(outcome.output)] + [f"└ {ending(outcome)}"])
-    parts: list[Part] = [command, *recorded[0].parts, Folded(_("Output"), [output])] if recorded else [command, output]
+    parts: list[Part] = [command, output]
+    details: list[Section] = []
     if TRACE in outcome.files:
         title = _("Step through it")
         parts = [command, Folded(_("Output"), [output])]
-        recorded = [Section(""), Section(title, [InnerPage(title, outcome.files[TRACE].decode())])]
-    return [Section(_("Run {number}").format(number=number), parts), *recorded[1:]]
+        details = [Section(title, [InnerPage(title, outcome.files[TRACE].decode())])]
+    elif report := _recorded(outcome):
+        opening, *details = run_sections(report, excerpts)
+        if report.diagnoses:
+            parts = [command, *opening.parts, Folded(_("Output"), [output])]
+    return [Section(_("Run {number}").format(number=number), parts), *details]
 
 
-def _lesson(trial: Trial) -> list[Section]:
+def _recorded(outcome: Outcome) -> Report | None:
+    try:
+        report: Report = pickle.loads(outcome.files[RECORD])
+    except (KeyError, EOFError, pickle.UnpicklingError):  # The VM did not start, or was killed.
+        return None
+    return report
+
+
+def _lesson(trial: Trial, excerpts: Excerpts) -> list[Section]:
     experiment = trial.bench.experiment
-    lines = [SourceLine(number, line, []) for number, line in enumerate(highlighted(experiment.source), 1)]
-    source = Section(_("The source"), [Excerpt(experiment.source.name, lines)], is_half=True)
+    source = Section(_("The source"), [excerpts.whole(experiment.source)], is_half=True)
     words = [Section(title, [*map(Paragraph, text.splitlines())]) for title, text in explanations(experiment)]
     return [source, Section("", _flattened(words), is_half=True)]
 

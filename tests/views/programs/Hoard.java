@@ -11,7 +11,7 @@ public class Hoard {
         Thread.currentThread().setName("</script><img src=x onerror=alert(1)>");
         byte[] file = Hoard.class.getResourceAsStream("Unnamed_____________.class").readAllBytes();
         String text = new String(file, StandardCharsets.ISO_8859_1);
-        byte[] renamed = text.replace("Unnamed_____________", "<b>&amp<script><!--x").getBytes(StandardCharsets.ISO_8859_1);
+        byte[] renamed = text.replace("Unnamed_____________", "X<b>&amp<script><!--").getBytes(StandardCharsets.ISO_8859_1);
         var maker = java.lang.invoke.MethodHandles.lookup().defineClass(renamed).getDeclaredConstructor();
         for (int round = 0; args.length == 0 || round < 400; round++) {
             for (int i = 0; i < 10; i++) scratch = new byte[10_000];

@@ -9,7 +9,14 @@ from jglass.views import difference, explanation
 from jglass.views.document import Paragraph, printable, size
 from jglass.views.report.excerpts import Excerpts
 from jglass.views.report.page import Banner, Chart, Part, Points, Section, Tiles, sections_of
-from jglass.views.report.pictures import TONES, chain_picture, map_section, suspect_tiles, without_packages
+from jglass.views.report.pictures import (
+    TONES,
+    chain_picture,
+    map_section,
+    suspect_chain,
+    suspect_tiles,
+    without_packages,
+)
 
 _SMALLEST_GROWTH_IN_FULL = 0.1
 """As a part of the largest."""
@@ -43,7 +50,7 @@ def _verdict(found: Explanation) -> list[Part]:
 def _suspect(suspect: Suspect) -> list[Part]:
     parts: list[Part] = [Paragraph(explanation.holding_sentences(suspect))]
     if suspect.path:
-        parts.append(chain_picture(suspect.path, suspect.holder, suspect.objects, suspect.accumulates))
+        parts.append(suspect_chain(suspect))
     return [*parts, *explanation.origin_blocks(suspect)]
 
 
@@ -55,7 +62,9 @@ def difference_sections(found: Difference, retained: Region, source_folders: Seq
     sections = [Section("", [banner, Tiles(figures)])]
     for change in grown[: explanation.SUSPECTS_IN_FULL]:
         if change.growth_bytes >= _SMALLEST_GROWTH_IN_FULL * grown[0].growth_bytes:
-            chain = chain_picture(change.path, change.holder, change.objects_after, change.accumulates)
+            chain = chain_picture(
+                change.path, change.holder, change.objects_after, change.accumulates, change.bytes_after
+            )
             sections.append(Section(f"{change.holder}: {size(change.growth_bytes, signed=True)}", [chain]))
             excerpts.mark_field(change.holder)
     if found.holders:

@@ -65,8 +65,10 @@ class Excerpts:
         """None if no source was found."""
         return [Section(_("The source"), [*map(self._excerpt, self._notes)])] if self._notes else []
 
+    def whole(self, file: Path) -> Excerpt:
+        notes, lines = self._notes.get(file, {}), enumerate(highlighted(file), 1)
+        return Excerpt(file.name, [SourceLine(number, line, notes.get(number, [])) for number, line in lines])
+
     def _excerpt(self, file: Path) -> Excerpt:
-        lines, notes = highlighted(file), self._notes[file]
-        shown = {number + offset for number in notes for offset in range(-_CONTEXT, _CONTEXT + 1)}
-        numbered = (SourceLine(number, line, notes.get(number, [])) for number, line in enumerate(lines, 1))
-        return Excerpt(file.name, [line for line in numbered if line.number in shown])
+        shown = {number + offset for number in self._notes[file] for offset in range(-_CONTEXT, _CONTEXT + 1)}
+        return Excerpt(file.name, [line for line in self.whole(file).lines if line.number in shown])

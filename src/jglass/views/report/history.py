@@ -10,6 +10,8 @@ from jglass.views.report.page import Chart, Folded, Part, Section
 from jglass.views.report.pictures import without_packages
 
 _LINES_DRAWN = 6
+_SMALLEST_DRAWN = 0.01
+"""As a part of the largest."""
 _SPACES = {"old": N_("Old generation"), "survivor": N_("Survivor"), "eden": N_("Eden")}
 _OTHER_AREAS = {
     "method_area": N_("Method area"),
@@ -99,9 +101,11 @@ def line_sections(history: History, blamed: Collection[str]) -> list[Section]:
     if not history.live_bytes:
         return []
     title = _("Live bytes by allocating line")
+    least = _SMALLEST_DRAWN * max(map(max, history.live_bytes.values()))
     lines = [
         {"name": printable(without_packages(line)), "bytes": series, "isBlamed": line in blamed}
         for line, series in list(history.live_bytes.items())[:_LINES_DRAWN]
+        if max(series) >= least or line in blamed
     ]
     data = {**_time_axis(history), "collections": [pause.seconds for pause in history.pauses], "lines": lines}
     rows = [[size(max(series)), size(series[-1]), line] for line, series in history.live_bytes.items()]

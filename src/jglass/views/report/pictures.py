@@ -29,7 +29,7 @@ def suspect_tiles(suspect: Suspect) -> list[tuple[str, str]]:
     return [*figures, (f"{suspect.objects:,}", without_packages(suspect.accumulates))]
 
 
-def chain_picture(path: list[Step], holder: str, objects: int, accumulates: str) -> Chain:
+def chain_picture(path: list[Step], holder: str, objects: int, accumulates: str, held_bytes: int) -> Chain:
     """It ends in a pile of what accumulates."""
     links = []
     for position, step in enumerate(path):
@@ -38,12 +38,18 @@ def chain_picture(path: list[Step], holder: str, objects: int, accumulates: str)
             links.append(Link("", without_packages(title), via, f"{title} {step.id}", "root"))
             continue
         is_held = step.via.endswith(holder) or f" {holder}(" in step.via
-        note = _("retains {size}").format(size=size(step.retained_bytes))
+        # A list that is growing shares its array with a frame, and "retains 24 B" would only mislead.
+        is_telling = 2 * step.retained_bytes >= held_bytes
+        note = _("retains {size}").format(size=size(step.retained_bytes)) if is_telling else ""
         role: Role = "held" if is_held else "step"
         links.append(Link(without_packages(via), without_packages(title), note, f"{title} {step.id}", role))
     if objects > 1 or path[-1].class_name != accumulates:
         links.append(Link("", without_packages(accumulates), f"× {objects:,}", accumulates, "pile"))
     return Chain(links)
+
+
+def suspect_chain(suspect: Suspect) -> Chain:
+    return chain_picture(suspect.path, suspect.holder, suspect.objects, suspect.accumulates, suspect.retained_bytes)
 
 
 def map_section(title: str, whole: Region) -> Section:

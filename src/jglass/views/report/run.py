@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from jglass.views.findings import evidence
 from jglass.views.report.excerpts import Excerpts
 from jglass.views.report.history import line_sections, timeline_section
 from jglass.views.report.page import Banner, Callout, Chain, Link, Part, Points, Role, Section, Tiles, Tone, report_html
-from jglass.views.report.pictures import TONES, chain_picture, map_section, region_map, suspect_tiles, without_packages
+from jglass.views.report.pictures import TONES, map_section, region_map, suspect_chain, suspect_tiles, without_packages
 
 _LINES_MARKED = 3
 _SMALLEST_MARKED = 0.05
@@ -25,11 +24,16 @@ _FRAMES_DRAWN = 8
 
 
 def run_html(report: Report, program: str, source_folders: Sequence[Path] = ()) -> str:
-    return report_html(program, partial(run_sections, report, source_folders))
+    def sections() -> list[Section]:
+        excerpts = Excerpts(source_folders)
+        return [*run_sections(report, excerpts), *excerpts.sections()]
+
+    return report_html(program, sections)
 
 
-def run_sections(report: Report, source_folders: Sequence[Path]) -> list[Section]:
-    history, excerpts = report.history, Excerpts(source_folders)
+def run_sections(report: Report, excerpts: Excerpts) -> list[Section]:
+    """The lines that they speak of are marked in `excerpts`."""
+    history = report.history
     figures = chain([_run_figures(history)], repeat([]))
     sections = [Section("", _diagnosis(each, next(figures), excerpts)) for each in report.diagnoses]
     sections = sections or [_no_diagnosis(report)]
@@ -45,7 +49,7 @@ def run_sections(report: Report, source_folders: Sequence[Path]) -> list[Section
     for line, peak in peaks[:_LINES_MARKED]:
         if peak >= _SMALLEST_MARKED * peaks[0][1]:
             excerpts.mark_frame(line, _("up to {size} live").format(size=size(peak)))
-    return [*sections, *excerpts.sections()]
+    return sections
 
 
 def _no_diagnosis(report: Report) -> Section:
@@ -83,7 +87,7 @@ def _diagnosis(diagnosis: Diagnosis, run_figures: list[tuple[str, str]], excerpt
         if first.path:
             held = f"{first.objects:,} × {first.accumulates}"
             headline = _("{holder} holds {objects}").format(holder=first.holder, objects=held)
-            pictures.append(chain_picture(first.path, first.holder, first.objects, first.accumulates))
+            pictures.append(suspect_chain(first))
             for suspect in judgement.suspects:
                 excerpts.mark_suspect(suspect)
     points = words.failure_sentences(diagnosis, failure) if failure else []

@@ -1,6 +1,7 @@
 // What each collection left of each allocating line.
 charts.lines = (figure, data) => {
-  const time = new TimeAxis(figure, data);
+  const [first] = data.collections; // Nothing is known of the time before it, which is most of a short run.
+  const time = new TimeAxis(figure, data, Math.max(0, first - 0.05 * (data.seconds - first)));
   const unit = unitFor(Math.max(...data.lines.flatMap((line) => line.bytes)));
   const trace = ({ name, bytes, isBlamed }, rank) => ({
     name: plain(name),
@@ -17,6 +18,7 @@ charts.lines = (figure, data) => {
       shapes: time.errorMark("x", "y").map((mark) => ({ ...mark, showlegend: false })),
       legend: { ...legendAbove, orientation: "v", font: { size: 11 } },
       showlegend: true,
+      margin: { l: 64, r: 16, t: 20 + 21 * data.lines.length, b: 24 },
       hovermode: "x unified",
     });
 };

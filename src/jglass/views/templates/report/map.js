@@ -59,7 +59,7 @@ charts.map = (figure, { boxes }) => {
         cornerradius: 4,
       },
     };
-    return plot(figure, [trace], { margin: { l: 0, r: 0, t: 0, b: 0 } });
+    return plot(figure, [trace], { margin: { l: 0, r: 0, t: 0, b: 0 }, uniformtext: { minsize: 13, mode: "hide" } });
   }
 
   function zoom(index) {

@@ -28,7 +28,7 @@ function unitFor(most) {
 
 function axis(settings) {
   const rule = colour("rule");
-  return { gridcolor: colour("rule", 0.6), linecolor: rule, zerolinecolor: rule, automargin: true, ...settings };
+  return { gridcolor: colour("rule", 0.6), linecolor: rule, zerolinecolor: rule, automargin: true, ticklabelstandoff: 3, ...settings };
 }
 
 function plot(figure, traces, layout) {

@@ -1,10 +1,10 @@
 // The axis of a run's time, which the keyboard and the buttons zoom as well as the mouse.
 class TimeAxis {
-  constructor(figure, data) {
+  constructor(figure, data, start = 0) {
     this.data = data;
     this.element = figure.querySelector(".plot");
     this.element.tabIndex = 0;
-    this.whole = [0, data.seconds * 1.01];
+    this.whole = [start, start + (data.seconds - start) * 1.01];
     figure.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key)) event.preventDefault();
     });
@@ -19,14 +19,15 @@ class TimeAxis {
     const moves = { "+": [0.5, 0], "=": [0.5, 0], "-": [2, 0], 0: [Infinity, 0], ArrowLeft: [1, -0.25], ArrowRight: [1, 0.25] };
     if (!Object.hasOwn(moves, key)) return false;
     const [[factor, shift], [from, to]] = [moves[key], this.range];
-    const width = Math.min(Math.max((to - from) * factor, 1e-4), this.whole[1]);
-    const start = Math.min(Math.max((from + to - width) / 2 + shift * width, 0), this.whole[1] - width);
+    const [first, last] = this.whole;
+    const width = Math.min(Math.max((to - from) * factor, 1e-4), last - first);
+    const start = Math.min(Math.max((from + to - width) / 2 + shift * width, first), last - width);
     Plotly.relayout(this.element, { "xaxis.range": [start, start + width] });
     return true;
   }
 
   layout(settings) {
-    const limits = { range: [...this.range], minallowed: 0, maxallowed: this.whole[1] };
+    const limits = { range: [...this.range], minallowed: this.whole[0], maxallowed: this.whole[1] };
     return axis({ ...limits, ticksuffix: " s", hoverformat: ",.3f", showgrid: false, showline: true, ...settings });
   }
 

@@ -76,6 +76,7 @@ charts.timeline = (figure, data) => {
       annotations: panels.map((each) => each.title),
       shapes: panels.flatMap((each) => each.shapes),
       legend: legendAbove,
+      margin: { l: 64, r: 16, t: 48, b: 24 }, // Room enough, since Plotly draws again whenever it must make more.
       hovermode: "x unified",
     });
   };
