@@ -5,7 +5,7 @@ if TYPE_CHECKING:
     from jglass.analysis.heap import Heap, open_dump
     from jglass.analysis.results import to_json
     from jglass.api.events import AreaExhausted, ClassLoaded, ClassUnloaded, Collected, Event, Uncaught
-    from jglass.api.results import Area, Diagnosis, Run
+    from jglass.api.results import Area, Diagnosis, Page, Run
     from jglass.api.running import run
     from jglass.errors import JglassError
 
@@ -19,6 +19,7 @@ __all__ = [
     "Event",
     "Heap",
     "JglassError",
+    "Page",
     "Run",
     "Uncaught",
     "open_dump",
@@ -32,7 +33,7 @@ _MODULES = {
     "to_json": "analysis.results",
     "JglassError": "errors",
     "run": "api.running",
-    **dict.fromkeys(("Area", "Diagnosis", "Run"), "api.results"),
+    **dict.fromkeys(("Area", "Diagnosis", "Page", "Run"), "api.results"),
     **dict.fromkeys(("AreaExhausted", "ClassLoaded", "ClassUnloaded", "Collected", "Event", "Uncaught"), "api.events"),
 }
 

@@ -144,3 +144,14 @@ def test_results_draw_themselves_and_names_stay_text(tmp_path):
         assert "Direct memory\t3.0 MiB\t3.0 MiB\t3.0 MiB\t8.0 MiB" in areas and "Holder: Subject.KEPT" in diagnosis
         assert not page.locator("img, script").count()
         assert page.evaluate("getComputedStyle(own).fontSize") == "24px"
+
+
+def test_a_run_s_page_draws_its_charts_in_a_notebook(tmp_path):
+    notebook = tmp_path / "notebook.html"
+    notebook.write_text("<meta charset=utf-8>" + leaky().page()._repr_html_(), encoding="utf-8")
+    with chromium() as browser, opened(browser, notebook) as page:
+        report = page.frame_locator("iframe")
+        report.locator("main[aria-busy=false]").wait_for()
+        assert "Subject.KEPT" in report.locator(".banner").inner_text() and report.locator(".slicetext").count()
+    with pytest.raises(jglass.JglassError, match="nothing to draw"):
+        jglass.Run("Main", -9, "", "", 1, False).page()

@@ -227,7 +227,7 @@ def test_the_lab_s_page_has_the_claims_and_then_the_run(show, tmp_path):
 
 def test_a_traced_experiment_can_be_stepped_through_in_its_page(show, tmp_path):
     stepper = show(lab_page(tmp_path, "new-object")).frame_locator("iframe")
-    stepper.locator("[data-move=next]").click()
+    stepper.locator("[data-move=nextInstruction]").click()
     assert stepper.locator("#slider").input_value() == "2"
 
 

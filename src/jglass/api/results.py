@@ -1,6 +1,8 @@
 """What `jglass.run` gives back. Sizes are in bytes, and times in seconds."""
 
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 from jglass.analysis.results import Suspect, Verdict
@@ -9,6 +11,7 @@ from jglass.api.events import Event
 from jglass.diagnosis import results
 from jglass.errors import JglassError
 from jglass.views.diagnosis import advice_for, diagnosis_blocks
+from jglass.views.files import write_private
 from jglass.views.findings import evidence
 
 E = TypeVar("E", bound=Event)
@@ -87,6 +90,19 @@ class Diagnosis(results.Diagnosis):
 
 
 @dataclass(frozen=True)
+class Page:
+    """What `--report FILE.html` writes."""
+
+    html: str = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_private(path, self.html)
+
+    def _repr_html_(self) -> str:
+        return drawing.fragment([], self.html)
+
+
+@dataclass(frozen=True)
 class Run:
     """All after `timed_out` is empty if the VM did not start, or was killed."""
 
@@ -118,6 +134,15 @@ class Run:
             return self
         said = (self.stderr or self.stdout).splitlines()[-_LINES_IN_AN_ERROR:]
         raise JglassError("\n".join([drawing.ending(self), *said, *map(repr, self.diagnoses)]))
+
+    def page(self, *source_folders: str | os.PathLike[str]) -> Page:
+        """The run's report, with its charts, and with lines from any sources that the folders hold."""
+        from jglass.views.report.run import run_html
+
+        if self.history is None:
+            raise JglassError(f"there is nothing to draw: {drawing.ending(self)}")
+        report = results.Report(self.exit_status, [*self.diagnoses], self.survived, self.history)
+        return Page(run_html(report, os.path.basename(self.program), [*map(Path, source_folders)]))
 
     def _repr_html_(self) -> str:
         return drawing.fragment(drawing.run_blocks(self))
