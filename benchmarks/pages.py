@@ -10,10 +10,10 @@ from pathlib import Path
 import jglass
 from benchmarks.analyser import JGLASS, Benchmark, measure
 from jglass.diagnosis.results import Pause, Report
+from jglass.lab.experiment import PROGRAMS
 from jglass.views.report.run import run_html
 from tests.browser import chromium, opened
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
 HOUR = 3600
 MOMENTS, PAUSES, LINES = 512, 128, 50
 """The most that a history keeps, however long the run."""
@@ -23,7 +23,7 @@ DRAWN = "() => document.querySelector('main').ariaBusy === 'false' && performanc
 
 def hour_page(folder):
     """The diagnosis of a real leak, with a made-up history that is as full as one can be."""
-    run, rng = jglass.run(EXAMPLES / "Sessions.java", options="-Xmx20m"), random.Random(0)
+    run, rng = jglass.run(PROGRAMS / "HeapOom.java", options="-Xmx20m"), random.Random(0)
     moments = [
         replace(run.history.moments[-1], seconds=HOUR * at / (MOMENTS - 1), eden=rng.randrange(5 * MIB), old=at << 14)
         for at in range(MOMENTS)
@@ -37,7 +37,7 @@ def hour_page(folder):
     history = replace(run.history, seconds=HOUR, young_collections=1_000_000, first_error_seconds=HOUR, is_thinned=True)
     history = replace(history, moments=moments, pauses=pauses, live_bytes=lines)
     assert run.diagnoses, run.stderr
-    (folder / "hour.html").write_text(run_html(Report(1, run.diagnoses, [], history), "Sessions", [EXAMPLES]), "utf-8")
+    (folder / "hour.html").write_text(run_html(Report(1, run.diagnoses, [], history), "HeapOom", [PROGRAMS]), "utf-8")
     return folder / "hour.html"
 
 

@@ -1,4 +1,4 @@
-"""What `--watch` and `--report` add to a run, in a terminal of 80 by 24: `python -m benchmarks.watching [PROGRAM ...]`."""
+"""What `--watch` (at 80 by 24) and `--report` add to a run: `python -m benchmarks.watching [PROGRAM ...]`."""
 
 import argparse
 import os

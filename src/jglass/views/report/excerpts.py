@@ -13,7 +13,7 @@ from jglass.views.sources import find_source, highlighted
 
 _FRAME = re.compile(r"(?P<class>.+)\.[^.(]+\((?P<file>[^:]+):(?P<line>\d+)\)")
 _CONTEXT = 2
-_SITES_SHOWN = 3
+_SITES_SHOWN = 2
 
 
 class Excerpts:
