@@ -96,12 +96,12 @@ def test_the_map_zooms_by_keyboard_and_by_mouse(show, analyse):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowRight")
     page.wait_for_selector(".inside :focus:has-text('byte')")
-    assert set(texts(page, ".slicetext")) == {"RATES: Object[] 19.9 KiB", "20 × byte[]19.8 KiB"}
+    assert texts(page, "text.slicetext") == ["RATES: Object[] 19.9 KiB", "20 × byte[]19.8 KiB"]
     page.keyboard.press("Escape")
     page.wait_for_selector(".inside :focus:has-text('ORDERS')")
 
     # One order is also a local's, so the array does not dominate it.
-    page.locator(".slicetext", has_text="99 × Shop$Order").click(force=True)
+    page.locator("text.slicetext", has_text="99 × Shop$Order").click(force=True)
     page.wait_for_selector(".trail [aria-current]:has-text('Shop$Order')")
     assert texts(page, ".trail button")[:-1] == ["Live heap", "class Shop", "ORDERS: Object[]"]
     assert texts(page, ".inside button") == [f"99 × byte[]{size(99 * 1016)}", f"99 × String{size(99 * 48)}"]
@@ -133,7 +133,7 @@ def test_names_from_a_dump_stay_text(show, analyse, command):
     dump.add_thread(TAG, [(name, "run", 1)], [(0, dump.bytes(bytes(9999)))])
     page = show(analyse(command, *[shop()] * (command == "diff"), dump))
     assert name in page.inner_text(".banner") and links(page)[-1][0] == name
-    assert any(text.startswith(f"999 × {name}") for text in texts(page, ".slicetext"))
+    assert any(text.startswith(f"999 × {name}") for text in texts(page, "text.slicetext"))
     assert any(TAG in text for text in texts(page, ".inside button"))
     assert not page.locator("main a, main img").count()
 
@@ -145,7 +145,7 @@ def test_a_failed_run_shows_its_diagnosis_first(show, ran):
     assert links(page)[-1] == [CLASS_TAG, f"× {objects:,}"]
     assert f'uncaught in thread "{TAG}"' in page.inner_text(".points")
     assert f"{CLASS_TAG}.<init>(Hoard.java:24)" in texts(page, "[data-chart=lines] .legendtext")
-    assert any(text.startswith("KEPT: ArrayList") for text in texts(page, ".slicetext"))
+    assert any(text.startswith("KEPT: ArrayList") for text in texts(page, "text.slicetext"))
     assert marked(page)[7] == ["the holder"] and "allocates what is held" in marked(page)[24]
     assert TAG in page.inner_text(".line[data-number='7']")
 
