@@ -14,7 +14,7 @@ from jglass.areas.layout import CELL_SIZE, FrameRecord, SafepointRecord
 from jglass.areas.state import running, state
 from jglass.codegen.memory import u32
 from jglass.engine.jit.hot_queue import HotQueue, Job
-from jglass.engine.jit.messages import METHOD_ENTRY, Guess, Refusal, Request, Unit
+from jglass.engine.jit.messages import METHOD_ENTRY, SMALL_METHOD, Guess, Refusal, Request, Unit
 from jglass.options import Options
 
 if TYPE_CHECKING:
@@ -32,8 +32,10 @@ _LONG_CALL = 30
 """A call that has run for this long gets optimised code for the loop that it is in."""
 _WORTH_A_PROCESS = 100
 """A program that has interpreted less than this in its hot methods does not start the compiler."""
-_GAIN_OVER_QUICK = 0.04
+_GAIN_OVER_QUICK = 0.1
 """What optimising gains for the compiler's time, beside compiling quickly what is still interpreted."""
+_GAIN_IF_SMALL = 0.12
+"""The same for a small method whose caller is no further than it is: compiling that one will inline it."""
 _EXIT_COST = 3000
 """A side exit takes about as long as this many calls or loop turns do in the interpreter."""
 _TOO_MANY_EXITS = 20
@@ -127,13 +129,23 @@ class Compiler:
         self._count_down(method, threshold if loop_tier > tier else longer)
         if history.since_last_call >= _LONG_CALL * threshold and loop_tier != OPTIMIZED:
             self._warm(Job(address, bci, False), spent)
+        is_at_entry = bci == (METHOD_ENTRY if tier == QUICK else 0)
+        gain = spent * (_GAIN_IF_SMALL if is_at_entry and self._awaits_inlining(method, tier) else 1)
         if tier == QUICK:
             if entry_tier == QUICK and (was_called or record.calls > 2):
-                self._warm(Job(address, METHOD_ENTRY, False), spent)
+                self._warm(Job(address, METHOD_ENTRY, False), gain)
         elif was_called and record.slot_entry == record.plain_entry:
-            self._warm(Job(address, METHOD_ENTRY, True), spent)
+            self._warm(Job(address, METHOD_ENTRY, True), gain)
         elif (bci or not was_called) and self._tier(address, bci) == INTERPRETED:
             self._warm(Job(address, bci, True), spent)
+
+    def _awaits_inlining(self, method: Method, tier: int) -> bool:
+        """The method has just been called, so the top frame is an interpreter's."""
+        if not method.info.code or len(method.info.code.bytecode) > SMALL_METHOD:
+            return False
+        caller = running.frame - FrameRecord.from_address(running.frame).caller_distance
+        compiled = self.backend and self.backend.cache and self.backend.cache.unit_at(u32[caller >> 2])
+        return not compiled or (compiled.unit.is_quick and tier == QUICK)
 
     def _warm(self, job: Job, amount: float) -> None:
         if job in self._unavailable or not self.enabled:
@@ -222,7 +234,7 @@ class Compiler:
         """The old code stays until the new is there, unless leaving it costs more than it gains."""
         assert self.backend
         job = Job(compiled.method.address, compiled.bci, compiled.unit.is_quick)
-        now = time.monotonic() if self._in_background else 0
+        now = time.process_time() if self._in_background else 0
         forgiven = (now - compiled.last_exit) * _BEARABLE_EXITS_PER_SECOND
         is_first, compiled.last_exit = not compiled.recent_exits, now
         compiled.recent_exits = max(compiled.recent_exits - forgiven, 0) + 1

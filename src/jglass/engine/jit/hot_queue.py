@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 _COOLING_SECONDS = 0.5
+"""Of the processor's time, so that a busy machine or a waiting program forgets nothing."""
 _COLD = 5
 """A job that has cooled to this is dropped. It comes back if its code runs again."""
 
@@ -44,4 +45,4 @@ class HotQueue:
 
 
 def _heat_of(amount: float) -> float:
-    return math.log(amount) + time.monotonic() / _COOLING_SECONDS
+    return math.log(amount) + time.process_time() / _COOLING_SECONDS

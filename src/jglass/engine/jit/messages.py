@@ -8,6 +8,9 @@ from jglass.codegen.records import I64, record
 METHOD_ENTRY = -1
 """In place of the bytecode index of on-stack replacement."""
 
+SMALL_METHOD = 35
+"""Even quick code inlines a method of so few bytes."""
+
 Guess = tuple[int, int, str]
 """Something that code speculates on: the method, the bytecode index, and what is hoped for there."""
 

@@ -15,7 +15,7 @@ from jglass.engine.exits import Exit
 from jglass.engine.frame import Call
 from jglass.engine.intrinsics import Intrinsic, intrinsic_table
 from jglass.engine.intrinsics.linkers import LINKERS
-from jglass.engine.jit.messages import METHOD_ENTRY, Guess
+from jglass.engine.jit.messages import METHOD_ENTRY, SMALL_METHOD, Guess
 from jglass.engine.jit.optimizer import nodes
 from jglass.engine.jit.optimizer.builder import DeadEnd, GraphBuilder, Path
 from jglass.engine.jit.optimizer.graph import Node, Point, RefusedError, Scope, SideExit
@@ -33,7 +33,7 @@ _TRIVIAL = 12
 """A method of so few bytes is no larger than a call of it."""
 _LIMITS = ((4.0, 325, 2200), (0.3, 325, 700), (0.05, 70, 900), (0.005, 35, 600))
 """For a call that runs this often for each entry: the most bytes of a callee, and the most nodes of the graph."""
-_QUICK_LIMITS = ((0.3, 25, 150),)
+_QUICK_LIMITS = ((0.3, SMALL_METHOD, 200),)
 _MOST_NODES = 5000
 _LARGE_UNIT = 280
 """A method whose own unit had more nodes is called, not inlined again."""

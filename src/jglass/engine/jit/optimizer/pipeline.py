@@ -18,6 +18,7 @@ from jglass.engine.jit.optimizer.remote import RemoteVm
 from jglass.engine.jit.optimizer.snapshot import Snapshot
 
 _RULES = folding.RULES | reductions.RULES
+_DUMPS = os.environ.get("JGLASS_DUMP_UNITS")
 _TRIVIAL_UNIT = 14
 """So few nodes gain nothing by being optimised, if they call nothing."""
 _LARGEST_THOROUGH_UNIT = 900
@@ -53,11 +54,13 @@ def compile_unit(
     code = UnitCode(graph, method, request._replace(quick=is_quick), settings)
     text = code.module.text()
     is_thorough = loops.any_is_tight and size <= _LARGEST_THOROUGH_UNIT
+    stem = f"{method.owner.name}.{method.name}@{request.bci}".replace("/", ".")
+    if _DUMPS:
+        Path(_DUMPS, f"{stem}.graph").write_text(str(graph))
+        Path(_DUMPS, f"{stem}.ll").write_text(text)
     image = (compile_quickly if request.quick else compile_module if is_thorough else compile_plainly)(text)
-    if folder := os.environ.get("JGLASS_DUMP_UNITS"):
-        stem = f"{method.owner.name}.{method.name}@{request.bci}".replace("/", ".")
-        for suffix, content in (("graph", str(graph).encode()), ("ll", text.encode()), ("o", image)):
-            Path(folder, f"{stem}.{suffix}").write_bytes(content)
+    if _DUMPS:
+        Path(_DUMPS, f"{stem}.o").write_bytes(image)
     return Unit(
         image=image,
         is_quick=is_quick,
