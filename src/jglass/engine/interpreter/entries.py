@@ -1,6 +1,6 @@
 """The ways into a method that is not compiled: from slots, from registers and from Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from jglass.areas import layout
 from jglass.areas.layout import SLOT_SIZE, FrameRecord, MethodRecord
@@ -110,6 +110,13 @@ def linker_entry(find_target: Callable[[Checks, Value, Value], Value], code: Ent
     last = code.load_slots(REF, code.arguments + code.slots(code.method, "argument_slots"), -SLOT_SIZE)
     target = find_target(IntrinsicCall(code), first, last)
     code.enter(code.view(MethodRecord, target).slot_entry, target)
+
+
+def call_register_entry(code: Code, method: Value, caller: Value, words: Sequence[Value]) -> Value:
+    # With every register taken by an argument, none is left for the target of a jump.
+    marker = "notail" if len(words) > REGISTER_ARGUMENTS - 2 else ""
+    entry = code.view(MethodRecord, method).register_entry
+    return code.call(entry, LONG, method.unsigned(LONG), caller, *words, convention=JAVA_CONVENTION, marker=marker)
 
 
 def define_register_adapter(module: Module, name: str = "from_registers", slot_entry: str | None = None) -> None:

@@ -9,7 +9,7 @@ from jglass.codegen.objectcache import cached_object
 from jglass.codegen.values import BYTE, INT, LONG, Value
 from jglass.engine.exits import Exit
 from jglass.engine.interpreter import SOURCES
-from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS, Entry, define_register_adapter
+from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS, Entry, call_register_entry, define_register_adapter
 from jglass.engine.interpreter.routine import LOW_HALF, SIGNATURE
 from jglass.engine.jit.messages import ResumeRecord
 from jglass.engine.operations import JAVA_CONVENTION
@@ -46,10 +46,7 @@ def enter_compiled(code: Entry) -> None:
         with code.when(letter.equals(0)):
             bridge = code.view(FrameRecord, code.arguments)
             bridge.descriptor, bridge.caller_distance = 0, code.arguments - code.caller
-            # With every register taken by an argument, none is left for the target of a jump.
-            marker = "notail" if index > REGISTER_ARGUMENTS - 2 else ""
-            passed = code.method, code.arguments, *words
-            code.finish(code.call(code.record.register_entry, LONG, *passed, convention=JAVA_CONVENTION, marker=marker))
+            code.finish(call_register_entry(code, code.method, code.arguments, words))
         first, is_wide = code.load(LONG, slot), letter.equals(ord("J"))
         narrow = (first | first.shift_right_unsigned(32)) & LOW_HALF
         words.append(is_wide.select(first | code.load(LONG, slot, SLOT_SIZE) << 32, narrow))

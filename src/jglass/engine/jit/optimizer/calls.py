@@ -38,6 +38,8 @@ _MOST_NODES = 5000
 _LARGE_UNIT = 280
 """A method whose own unit had more nodes is called, not inlined again."""
 _TOO_MANY_MISSES = 0.3
+_HARDLY_EVER = 10
+"""A call that has run only so often, such as one after a hot loop, stays a call."""
 _IN_A_LOOP = 4
 _BOLD_ATTEMPTS = 3
 _ATTEMPTS_BEFORE_CAUTION = 6
@@ -56,6 +58,8 @@ class Calls:
         self._is_bold = not quick and attempts < _BOLD_ATTEMPTS
         self._limits = _QUICK_LIMITS if quick else _LIMITS
         self.inlined_methods = self.bytecode_size = 0
+        self._entries = 1
+        """How often the root has been called."""
 
     def dares(self, guess: Guess) -> bool:
         """A guess with little evidence is worth another compilation only in a loop."""
@@ -67,7 +71,7 @@ class Calls:
         profile = self.builder.snapshot.profile(method)
         if not profile or not method.code:
             raise RefusedError("it has no bytecode")
-        scope = Scope(method, None, 0)
+        scope, self._entries = Scope(method, None, 0), max(profile.calls, 1)
         if bci == METHOD_ENTRY:
             self.builder.position = _Outside(Point(scope, 0), None)
             self._parse(scope, profile, Callers(), self._parameters(method))
@@ -226,6 +230,8 @@ class Calls:
         size, recursions, scope = len(method.code.bytecode), 0, caller.scope
         for point in (caller.point(), *_callers_of(scope)):
             recursions += point.scope.method is method
+        if self._entries * builder.path.block.frequency < _HARDLY_EVER and size > _TRIVIAL:
+            return False
         is_forced = "ForceInline" in method.hints or size <= _TRIVIAL
         if is_forced:
             worth = scope.depth < _DEEPEST_FORCED and recursions < (8 if size > _TRIVIAL else 3)

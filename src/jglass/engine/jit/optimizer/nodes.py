@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from jglass.areas.layout import SLOT_SIZE, MethodRecord
+from jglass.areas.layout import SLOT_SIZE
 from jglass.codegen.ir import text_of, typed
 from jglass.codegen.values import BOOL, INT, LONG, REF, Kind, Value
 from jglass.engine.exits import Exit
-from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS
+from jglass.engine.interpreter.entries import REGISTER_ARGUMENTS, call_register_entry
 from jglass.engine.interpreter.handlers import call_slot_entry
 from jglass.engine.interpreter.routine import from_slots, slots_taken, to_slots
 from jglass.engine.jit.optimizer.graph import VOID
-from jglass.engine.operations import JAVA_CONVENTION, Effect, from_word, kind_given, operation, to_word
+from jglass.engine.operations import Effect, from_word, kind_given, operation, to_word
 from jglass.engine.operations.allocation import new_multi_array
 from jglass.engine.operations.objects import class_of
 
@@ -126,8 +126,7 @@ def call(code: UnitCode, result: Kind, caught: bool, site: Value, method: Value,
     """If `caught`, the graph itself tests for an exception."""
     code.prepare_call(site)
     if len(arguments) <= REGISTER_ARGUMENTS:
-        entry, words = code.view(MethodRecord, method).register_entry, map(to_word, arguments)
-        word = code.call(entry, LONG, method.unsigned(LONG), code.frame, *words, convention=JAVA_CONVENTION)
+        word = call_register_entry(code, method, code.frame, list(map(to_word, arguments)))
     else:
         for index, slot in enumerate([slot for argument in arguments for slot in to_slots(argument)], 1):
             code.store(slot, code.frame, index * SLOT_SIZE)

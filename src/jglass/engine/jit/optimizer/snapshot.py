@@ -36,6 +36,7 @@ class Profile:
     def __init__(self, vm: RemoteVm, method: RemoteMethod, record: MethodRecord) -> None:
         assert method.code
         self._bytecode, self._cells = method.code.bytecode, record.code
+        self.calls = record.calls
         self.is_warm = record.calls >= _FEW_CALLS or record.slot_entry != record.plain_entry
         # A handler is written after its operands, so these must be read after it.
         size = CELL_SIZE * len(self._bytecode)
