@@ -64,6 +64,7 @@ def running(*options):
             yield subject
         finally:
             process.kill()  # With no heap left, Java could not handle a gentler signal.
+            Subject(process).socket.unlink(missing_ok=True)
 
 
 @pytest.fixture(scope="module")

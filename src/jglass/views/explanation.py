@@ -15,7 +15,7 @@ _HOLDERS = {
     "local": N_("A local variable of {holder}"),
     "thread": N_("The {holder}"),
     "finalizer": N_("The finalizer queue ({holder})"),
-    "native": N_("Native code, by {holder}"),
+    "native": N_("Native code ({holder})"),
     "root": N_("The GC root {holder}"),
 }
 _NOT_STRONG = {
