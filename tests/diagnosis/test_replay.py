@@ -17,6 +17,14 @@ def test_a_run_repeats_with_its_races_times_and_random_numbers_while_the_jit_com
     assert int(first["counter"]) < 4 * 200_000
 
 
+def test_twenty_runs_of_a_race_print_the_same():
+    outputs = {
+        harness.jglass("-Xint", "--seed", "7", *harness.launch_arguments(RACY), 300, "race").stdout for _ in range(20)
+    }
+    assert len(outputs) == 1
+    assert int(outputs.pop().split()[-1]) < 4 * 300
+
+
 def test_another_seed_finds_another_order():
     one, other = lines_of("-Xint", "--seed", "1"), lines_of("-Xint", "--seed", "2")
     assert all(one[name] != other[name] for name in ("order", "counter", "finished", "random", "hashes"))

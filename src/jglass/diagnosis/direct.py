@@ -46,8 +46,10 @@ def judge_direct(scene: Scene, blocks: dict[int, Block], failure: Failure | None
     if not len(buffers):
         return Judgement("undetermined", [finding("uncollected-buffers")])
 
-    candidate = scene.holders(buffers, sizes[owned], births[owned])[0]
-    held = owned[np.isin(buffers, candidate.members)]
+    candidates = scene.holders(buffers, sizes[owned], births[owned])
+    groups = [owned[np.isin(buffers, each.members)] for each in candidates]
+    chosen_at = scene.latest_phase(groups, sites)
+    candidate, held = candidates[chosen_at], groups[chosen_at]
     lines = scene.line_names(by_weight(sites[held], sizes[held]))
     suspect = in_area(candidate.suspect, _BUFFER, len(held), int(sizes[held].sum()), total, lines)
     return judge_holder(scene, candidate._replace(suspect=suspect))

@@ -130,9 +130,7 @@ def _has_finished(scene: Scene, case: _Case, cases: list[_Case]) -> bool:
     least = _LARGE_REQUEST * scene.graph.live_bytes
     if any(each.judgement.verdict == "leak" and each.holder.size >= least for each in successors):
         return True
-    loops = filter(None, map(outermost_loop, scene.stacks))
-    lines = scene.line_names([holder.site])
-    return bool(successors) and not any(scene.can_run(lines, scene.program.reach(loop.body)) for loop in loops)
+    return bool(successors) and not scene.is_running(holder.site)
 
 
 def _without_container(scene: Scene, growth: Growth, suspect: Suspect) -> Suspect:

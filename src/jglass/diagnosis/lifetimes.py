@@ -2,9 +2,11 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from jglass.analysis.elements import MANY
+from jglass.analysis.paths import THREAD_LOCAL_ENTRY
 from jglass.analysis.results import Suspect, Verdict
 from jglass.diagnosis.calls import Loop, afterwards, is_own, is_repeated, is_whole_job, outermost_loop
 from jglass.diagnosis.examination import method_of
@@ -18,7 +20,7 @@ FEWEST_IN_A_PILE = 3
 _KEPT_BY_A_LOAD = 0.5
 """Code that loads data keeps most of what it allocates. Code that serves requests keeps little."""
 _BLOCKING_QUEUE = "java/util/concurrent/BlockingQueue"
-_NEEDS = {Use.READS, Use.REMOVES}
+_NEEDS = {Use.READS, Use.PASSES, Use.REMOVES}
 
 _Ruling = tuple[Verdict, Finding]
 
@@ -94,7 +96,7 @@ def _local_at_root(scene: Scene, suspect: Suspect) -> _Local | None:
 def _in_own_terms(scene: Scene, suspect: Suspect, local: _Local | None) -> Suspect:
     """Where no field of the application's holds it, names the method that does, or that gave it to the library."""
     if scene.is_own_field(suspect):
-        return suspect
+        return _as_thread_local(scene, suspect)
     if local:
         stopped, variable = scene.threads[local.thread], local.variables[local.depth]
         name = f"local {variable.name}, " if variable and variable.name else ""
@@ -104,6 +106,18 @@ def _in_own_terms(scene: Scene, suspect: Suspect, local: _Local | None) -> Suspe
     giver = scene.line_names(scene.element_sites(pile)) if pile is not None else []
     lines = giver or suspect.allocated_at
     return replace(suspect, holder=f"{method_of(lines[0])} (through {suspect.holder})") if lines else suspect
+
+
+def _as_thread_local(scene: Scene, suspect: Suspect) -> Suspect:
+    """A field of a thread-local's value goes by the field that declares the thread-local."""
+    chain = scene.paths.chain(scene.graph.node(suspect.path[-1].id))
+    names = [scene.graph.class_name(node) for node in chain[:MANY].tolist()]
+    for at, pair in enumerate(pairwise(names)):
+        if suspect.kind == "field" and pair == (THREAD_LOCAL_ENTRY, suspect.holder.rpartition(".")[0]):
+            declared = scene.paths.holder(chain[: at + 2])
+            if declared.kind == "thread-local":
+                return replace(suspect, holder=f"{declared.name} (in {suspect.holder})", kind=declared.kind)
+    return suspect
 
 
 def _judge_local(scene: Scene, suspect: Suspect, local: _Local) -> _Ruling | None:
@@ -125,7 +139,7 @@ def _judge_local(scene: Scene, suspect: Suspect, local: _Local) -> _Ruling | Non
     }
     has_result = not place.method.descriptor.endswith(")V")
     if suspect.kind != "local":
-        returns_it = has_result and variable and Use.READS in later and not place.method.name.startswith("lambda$")
+        returns_it = has_result and Use.PASSES in later
         is_searching = loop and loop.is_search and any(map(is_own, outer))
         return in_progress if is_one_of_many or returns_it or is_searching else None
     if later & _NEEDS or (later and has_result):
@@ -139,7 +153,7 @@ def _judge_local(scene: Scene, suspect: Suspect, local: _Local) -> _Ruling | Non
     during = variable_uses(variable, loop.body) if loop.depth == local.depth else {Use.READS}
     if len(suspect.threads) > 1 and Use.REMOVES not in during:
         return in_progress
-    if Use.READS not in during or Use.REMOVES in during or is_whole_job(outer, scene.program):
+    if not during & _NEEDS or Use.REMOVES in during or is_whole_job(outer, scene.program):
         return "leak", finding("never-used", method=method)
     return "undetermined", finding("long-call", method=method)
 

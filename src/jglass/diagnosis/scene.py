@@ -10,6 +10,7 @@ import numpy as np
 from numba.core import event
 
 from jglass.analysis.catalog import WORD
+from jglass.analysis.elements import MANY
 from jglass.analysis.graph import Graph
 from jglass.analysis.holders import IsFixed
 from jglass.analysis.index import load_graph
@@ -21,7 +22,7 @@ from jglass.analysis.suspects import Suspects
 from jglass.areas.classes import Class
 from jglass.areas.sites import Site
 from jglass.cachedir import cache_folder
-from jglass.diagnosis.calls import is_own
+from jglass.diagnosis.calls import is_own, outermost_loop
 from jglass.diagnosis.places import Place, places_of
 from jglass.diagnosis.uses import Program
 from jglass.gc.events import Kind
@@ -126,6 +127,19 @@ class Scene:
             if (each.method.klass.java_name, each.method.name, each.method.descriptor) in methods
         )
         return any(str(place) in lines for place in near)
+
+    def is_running(self, site: int) -> bool:
+        """Whether a loop that some thread is in leads to the line."""
+        loops = filter(None, map(outermost_loop, self.stacks))
+        return any(self.can_run(self.line_names([site]), self.program.reach(loop.body)) for loop in loops)
+
+    def latest_phase(self, groups: list[Array], sites: Array) -> int:
+        """Which group of positions in `sites` is the cause: the first, unless it was made in an earlier phase."""
+        for at, group in enumerate(groups):
+            is_later = len(group) >= MANY and group.min() > groups[0].max()
+            if is_later and self.is_running(sites[group.max()]) and not self.is_running(sites[groups[0].max()]):
+                return at
+        return 0
 
     def holders(self, nodes: Array, sizes: Array, births: Array, is_fixed: IsFixed | None = None) -> list[Candidate]:
         """Ranked by how many of the bytes they took in lately. A birth is from 0, the start, to 1, now."""

@@ -23,7 +23,8 @@ def judge_threads(scene: Scene) -> Judgement:
     threads = [each.thread for each in scene.threads.values()]
     sizes = np.array([thread.stack.size for thread in threads])
     sites = np.array([thread.start_site for thread in threads])
-    site = by_weight(sites, recent(sizes, births_in_order(sizes)))[0]
+    ranked = by_weight(sites, recent(sizes, births_in_order(sizes)))
+    site = ranked[scene.latest_phase([np.flatnonzero(sites == each) for each in ranked], sites)]
     crowd = [node for node, each in scene.threads.items() if each.thread.start_site == site]
     judgement = judge_crowd(scene, crowd)
     suspect = replace(judgement.suspects[0], share=round(judgement.suspects[0].retained_bytes / int(sizes.sum()), 4))
@@ -93,8 +94,9 @@ def _suspect(scene: Scene, nodes: list[int]) -> Suspect:
     pools = [node for node, users in common if users * 2 > len(nodes) and scene.is_instance(node, _EXECUTOR)]
     for kept in filter(len, (np.array(pools, int), own_parts)):
         ones = np.ones(len(kept))
-        for keeper, _ in scene.holders(kept, ones * 1024, ones)[:1]:
-            if scene.is_own_field(keeper) and len(keeper.threads) < MANY:
+        for keeper, members in scene.holders(kept, ones * 1024, ones):
+            has_most = np.isin(kept, members).sum() * 2 >= min(len(nodes), len(kept))
+            if has_most and scene.is_own_field(keeper) and len(keeper.threads) < MANY:
                 held = in_area(keeper, kind, len(nodes), size, size, lines)
                 return replace(held, holder=f"{keeper.holder} (thread {pattern})", threads=names)
     sites = [*started_at, *by_weight(part_sites, np.ones(len(parts)))]

@@ -28,7 +28,8 @@ class Use(Enum):
     REMOVES = auto()
     CLEARS = auto()
     READS = auto()
-    """Or passes it on."""
+    PASSES = auto()
+    """It is returned, stored or given as an argument."""
     COUNTS = auto()
     """Or does anything else that does not look at what it holds."""
 
@@ -73,7 +74,7 @@ def _use_of_value(load: Place) -> Use:
                 return next((use for use, verbs in _VERBS.items() if place.member.name.startswith(verbs)), Use.READS)
             if Op.IASTORE <= opcode <= Op.SASTORE and popped == above + 1:
                 return Use.ADDS
-            return Use.COUNTS if opcode in _GLANCES else Use.READS
+            return Use.COUNTS if opcode in _GLANCES else Use.READS if opcode == Op.AALOAD else Use.PASSES
         above += pushed - popped
         if opcode == Op.GOTO:  # past the other arm of a conditional expression
             resume = branch_target(bytecode, bci)

@@ -70,7 +70,13 @@ class Threads:
         fields = thread_fields(java_object)
         assert fields is not None
         is_virtual = java_object.klass.name == _VIRTUAL_THREAD
-        thread = self.spawn(self._run, fields["stackSize"], is_virtual)
+        spawn = partial(self.spawn, self._run, fields["stackSize"], is_virtual)
+        try:
+            thread = spawn()
+        except AreaFull:
+            # With a core each, those just started would by now have ended, or have reached the place where they stay.
+            self._scheduler.let_new_threads_run()
+            thread = spawn()
         thread.is_virtual = is_virtual
         thread.start_site = thread.stack.record.site = running.site
         self._bind(thread, java_object, bool(fields["daemon"]))

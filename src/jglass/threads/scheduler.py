@@ -156,6 +156,11 @@ class Scheduler:
     def yield_now(self) -> None:
         self._give_way(self._computing)
 
+    def let_new_threads_run(self) -> None:
+        """Gives a turn to each thread that has had none."""
+        for _ in range(len(self._new)):
+            self._give_way(self._active)
+
     def _give_way(self, queue: deque[JavaThread]) -> None:
         self._see_to_events(wait=False)
         if any(self._queues):

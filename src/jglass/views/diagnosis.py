@@ -1,5 +1,6 @@
 """Words for a diagnosis: a screen for the terminal, and the JSON of `--report`."""
 
+import re
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,14 @@ _LINES_SHOWN = 3
 _STEPS_SHOWN = 4
 _FRAMES_SHOWN = 8
 _WIDTH, _MARGIN = 80, 11
+_COMMON_PACKAGES = re.compile(r"(?<![\w.])java\.(lang|util|util\.concurrent)\.(?=[A-Z])")
+_REQUESTS = (
+    N_("a direct buffer"),
+    N_("a native method stack"),
+    N_("a thread's stack"),
+    N_("an interned string"),
+    N_("native memory"),
+)
 AREAS = {
     "heap": N_("Java heap"),
     "stack": N_("VM stack"),
@@ -146,7 +155,8 @@ def failure_sentences(diagnosis: Diagnosis, failure: Failure) -> list[str]:
     if not failure.request_bytes:
         return [thrown, use]
     request = _("No room for {what} ({size}) at {line}") if failure.line else _("No room for {what} ({size})")
-    return [thrown, use, request.format(size=size(failure.request_bytes), what=failure.request, line=failure.line)]
+    what = _(failure.request) if failure.request in _REQUESTS else failure.request
+    return [thrown, use, request.format(size=size(failure.request_bytes), what=what, line=failure.line)]
 
 
 def _holding(suspect: Suspect) -> str:
@@ -156,7 +166,7 @@ def _holding(suspect: Suspect) -> str:
 
 def _suspect_rows(suspects: list[Suspect]) -> list[tuple[str, list[str]]]:
     first, lines = suspects[0], suspects[0].allocated_at
-    steps = [line.text for line in chain_listing(first.path).lines]
+    steps = [_COMMON_PACKAGES.sub("", line.text) for line in chain_listing(first.path).lines]
     if len(steps) > 1 and first.path[1].via.startswith("static "):
         del steps[0]  # The field's name has its class in it.
     return [

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.*;
 import java.util.concurrent.*;
 
-/** Prints all that differs between two runs on a real JVM. */
+/** Prints all that differs between two runs on a real JVM; given a second argument, only the race. */
 public class Racy {
     static int counter;
 
@@ -29,6 +29,7 @@ public class Racy {
         for (Thread thread : threads) thread.join();
         System.out.println("order " + order);
         System.out.println("counter " + counter);
+        if (args.length > 1) return;
 
         ExecutorService pool = Executors.newFixedThreadPool(3);
         Queue<Integer> finished = new ConcurrentLinkedQueue<>();
