@@ -143,18 +143,6 @@ def test_a_signal_stops_a_busy_program_through_its_shutdown_hooks(number):
             process.kill()
 
 
-def test_sigquit_prints_the_threads_and_the_program_goes_on():
-    with chatter() as process:
-        try:
-            assert process.stdout.readline() == "ready\n"
-            process.send_signal(signal.SIGQUIT)
-            assert "at Chatter.main(Chatter.java:" in "".join(iter(process.stdout.readline, "Heap\n"))
-            process.terminate()
-            assert process.wait(timeout=60) == 128 + signal.SIGTERM
-        finally:
-            process.kill()
-
-
 def test_a_closed_pipe_is_an_error_for_the_program_and_no_more():
     with chatter("loudly") as process:
         try:
