@@ -47,7 +47,16 @@ public class StrictFunctions {
             remainders = mix(remainders, StrictMath.IEEEremainder(y, x));
         }
         System.out.println(angles + " " + remainders + " " + new Random(1).nextGaussian());
+
+        int inexact = 0;
+        for (double nearAxis : new double[] {0x1.67ebae833a034p620, 0x1.9a50fbc5b0fecp627, -0x1.6d625e0757e9cp631, 0x1.5d978d9ad84c8p1011}) {
+            inexact += far(Math.sin(nearAxis), StrictMath.sin(nearAxis)) + far(Math.cos(nearAxis), StrictMath.cos(nearAxis));
+            inexact += far(Math.tan(nearAxis), StrictMath.tan(nearAxis));
+        }
+        System.out.println(inexact);
     }
+
+    static int far(double value, double strict) { return Math.abs(value - strict) > 2 * Math.ulp(strict) ? 1 : 0; }
 
     static long mix(long digest, double value) { return Long.rotateLeft(digest * 1000003, 7) + Double.doubleToLongBits(value); }
 }

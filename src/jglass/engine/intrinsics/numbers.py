@@ -29,6 +29,14 @@ def power(call: Call, base: Value, exponent: Value) -> Value:
     return function("pow", call, base, exponent)
 
 
+def of_angle(name: str, call: Call, angle: Value) -> Value:
+    """glibc reduces a huge angle with too few bits for one that lies very near a multiple of pi/2."""
+    result = function(name, call, angle)
+    size = function("llvm.fabs.f64", call, result)
+    call.assume(~((angle * angle > 1e16) & ((size < 1e-8) | (size > 1e8))))
+    return result
+
+
 intrinsic("java/lang/Float", "floatToRawIntBits(F)I", static=True)(partial(reinterpret, INT))
 intrinsic("java/lang/Float", "intBitsToFloat(I)F", static=True)(partial(reinterpret, FLOAT))
 intrinsic("java/lang/Double", "doubleToRawLongBits(D)J", static=True)(partial(reinterpret, LONG))
@@ -38,8 +46,10 @@ for owner in ("java/lang/Math", "java/lang/StrictMath"):
     for name in ("sqrt", "floor", "ceil", "rint"):
         intrinsic(owner, f"{name}(D)D", static=True)(partial(function, f"llvm.{name}.f64"))
 # `Math` may differ from `StrictMath` by an ulp. The C library, like HotSpot's intrinsics, is the closer.
-for name in ("sin", "cos", "tan", "exp", "log", "log10"):
+for name in ("exp", "log", "log10"):
     intrinsic("java/lang/Math", f"{name}(D)D", static=True)(partial(function, name))
+for name in ("sin", "cos", "tan"):
+    intrinsic("java/lang/Math", f"{name}(D)D", static=True)(partial(of_angle, name))
 
 
 def count_bits(name: str, call: Call, value: Value) -> Value:
