@@ -42,6 +42,7 @@ public class Intrinsics {
         for (int bits = 1; bits < 9_000; bits += bits / 3 + 5) {
             BigInteger x = new BigInteger(bits, random), y = new BigInteger(1 + random.nextInt(2_500), random), ones = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
             add(x.multiply(y).add(x.pow(2)).add(ones.multiply(ones)).add(x.modPow(BigInteger.valueOf(65_537), y.setBit(0))));
+            add(ones.subtract(BigInteger.TWO).modPow(BigInteger.valueOf(1_000_003), ones).add(y.modPow(BigInteger.valueOf(77), ones.add(BigInteger.TWO))));
         }
         report("big numbers");
         long[] longs = {0, 1, -1, 0x80, Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE, Long.MAX_VALUE, random.nextLong()};

@@ -9,8 +9,8 @@ from jglass.engine.frame import Call
 from jglass.engine.intrinsics import intrinsic
 from jglass.engine.intrinsics.unsafe import OBJECT, UNSAFE, base_of
 from jglass.engine.operations import Effect, JavaCode, operation
+from jglass.engine.operations.big_numbers import MOST_DIGITS
 from jglass.engine.operations.objects import array_length, load_element, load_field
-from jglass.engine.operations.routines import MOST_DIGITS
 
 LATIN1, UTF16, CODING = "java/lang/StringLatin1", "java/lang/StringUTF16", "java/lang/StringCoding"
 BIG_INTEGER = "java/math/BigInteger"
@@ -195,6 +195,21 @@ def multiply(call: Call, x: Value, x_length: Value, y: Value, y_length: Value, p
 def square(call: Call, x: Value, length: Value, product: Value, product_length: Value) -> Value:
     call.assume(product_length.equals(length * 2))
     return multiply(call, x, length, x, length, product)
+
+
+@intrinsic(BIG_INTEGER, "implMontgomeryMultiply([I[I[IIJ[I)[I", static=True)
+def montgomery_multiply(
+    call: Call, x: Value, y: Value, modulus: Value, length: Value, inverse: Value, product: Value
+) -> Value:
+    call.assume((length - 1).below(MOST_DIGITS) & (length & 1).equals(0))
+    *operands, result = (elements(call, array, 0, length, 4, 4) for array in (x, y, modulus, product))
+    routine("montgomery_multiply", *operands, length, inverse, result, writes=True)
+    return product
+
+
+@intrinsic(BIG_INTEGER, "implMontgomerySquare([I[IIJ[I)[I", static=True)
+def montgomery_square(call: Call, x: Value, modulus: Value, length: Value, inverse: Value, product: Value) -> Value:
+    return montgomery_multiply(call, x, x, modulus, length, inverse, product)
 
 
 @operation(Effect.WRITES, REF)

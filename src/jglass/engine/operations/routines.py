@@ -6,12 +6,11 @@ from functools import partial
 
 from jglass.codegen.ir import Code, Module
 from jglass.codegen.objectcache import processor_flags
-from jglass.codegen.values import BOOL, BYTE, DOUBLE_WORD, INT, LONG, SHORT, Kind, Value
+from jglass.codegen.values import BOOL, BYTE, INT, LONG, SHORT, Kind, Value
+from jglass.engine.operations.big_numbers import montgomery_multiply, multiply_digits
 from jglass.engine.operations.checksums import CRC32, CRC32C, cyclic_check
 
 _BLOCK = 32
-MOST_DIGITS = 256
-"""The most 32-bit digits in a factor of `multiply_digits`, whose scratch space must fit the stack's margin."""
 
 
 def first_difference(code: Code, first: Value, second: Value, size: Value) -> Value:
@@ -60,31 +59,6 @@ def polynomial_hash(code: Code, start: Value, count: Value, initial: Value) -> V
     return result.unsigned(LONG)
 
 
-def multiply_digits(code: Code, x: Value, x_length: Value, y: Value, y_length: Value, product: Value) -> Value:
-    """`BigInteger`'s magnitudes, whose 32-bit digits run from the most significant, multiplied 64 bits at a time."""
-    left, right, sums = (code.scratch(4 * digits + 16) for digits in (MOST_DIGITS, MOST_DIGITS, 2 * MOST_DIGITS))
-
-    def reverse(source: Value, target: Value, length: Value) -> None:
-        with code.each(length.like(0), length) as index:
-            code.store(code.load(INT, source, (length - 1 - index) * 4), target, index * 4)
-
-    for source, target, length in ((x, left, x_length), (y, right, y_length)):
-        code.store(code.constant(INT, 0), target, length * 4)
-        reverse(source, target, length)
-    left_size, right_size = (x_length + 1 >> 1) * 8, (y_length + 1 >> 1) * 8
-    code.fill(sums, 0, right_size)
-    with code.each(left_size.like(0), left_size, 8) as i:
-        factor, carry = code.load(LONG, left, i).unsigned(DOUBLE_WORD), code.variable(code.constant(LONG, 0))
-        with code.each(right_size.like(0), right_size, 8) as j:
-            total = factor * code.load(LONG, right, j).unsigned(DOUBLE_WORD)
-            total = total + code.load(LONG, sums, i + j).unsigned(DOUBLE_WORD) + carry.unsigned(DOUBLE_WORD)
-            code.store(total.unsigned(LONG), sums, i + j)
-            carry.set(total.shift_right_unsigned(64).unsigned(LONG))
-        code.store(carry, sums, i + right_size)
-    reverse(sums, product, x_length + y_length)
-    return product
-
-
 def write_whole(code: Code, fd: Value, start: Value, size: Value) -> Value:
     """If only a part is written, the file's position is put back, so that the write can be made again."""
     written = code.call("write", LONG, fd, start, size)
@@ -101,6 +75,7 @@ _ROUTINES: dict[str, tuple[Callable[..., Value], int]] = {
     "chars_to_bytes": (partial(convert, SHORT, BYTE), 3),
     "polynomial_hash": (polynomial_hash, 3),
     "multiply_digits": (multiply_digits, 5),
+    "montgomery_multiply": (montgomery_multiply, 6),
     "write_whole": (write_whole, 3),
 }
 if b"pclmulqdq" in processor_flags():
