@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -42,8 +42,8 @@ class Counter(NamedTuple):
 
 class Loops(NamedTuple):
     hoisted_checks: int = 0
-    any_is_tight: bool = False
-    """One of them calls nothing and turns often, so LLVM may gain much by unrolling or vectorising it."""
+    tight_share: float = 0
+    """Of the work, in loops that call nothing and turn often. LLVM may gain much by unrolling or vectorising those."""
 
 
 def optimize_loops(builder: GraphBuilder) -> Loops:
@@ -53,7 +53,7 @@ def optimize_loops(builder: GraphBuilder) -> Loops:
     for loop in loops:
         loop.hoist_invariants()
         loop.hoist_range_checks()
-    any_is_tight = any(loop.is_tight for loop in loops)
+    tight_share = _work({block for loop in loops if loop.is_tight for block in loop.body}) / _work(graph.blocks)
     for loop in loops:
         loop.place_poll()
     if loops:
@@ -61,14 +61,18 @@ def optimize_loops(builder: GraphBuilder) -> Loops:
     for block in graph.blocks:
         if block.header:
             block.header.entry = block.header.handler = None
-    return Loops(sum(loop.hoisted_checks for loop in loops), any_is_tight)
+    return Loops(sum(loop.hoisted_checks for loop in loops), tight_share)
+
+
+def _work(blocks: Iterable[Block]) -> float:
+    return sum(block.frequency * len(block.nodes) for block in blocks)
 
 
 class _Loop:
     def __init__(self, builder: GraphBuilder, header: Block) -> None:
         assert header.header
         self._builder, self._header, self._start = builder, header, header.header
-        self._body, self._before = builder.graph.loop_body(header), header.predecessors[0]
+        self.body, self._before = builder.graph.loop_body(header), header.predecessors[0]
         self._inside: set[Node] = set()
         self._counter: Counter | None = None
         self._is_bounded_by_array = False
@@ -100,13 +104,13 @@ class _Loop:
     # Invariants.
 
     def hoist_invariants(self) -> None:
-        inside = self._inside = {node for block in self._body for node in block.phis + block.nodes}
+        inside = self._inside = {node for block in self.body for node in block.phis + block.nodes}
         written = self._written()
-        varying = {phi for block in self._body for phi in block.phis}
+        varying = {phi for block in self.body for phi in block.phis}
         unchecked: set[Node] = set()
         """What a check that stays in the loop says something about."""
         hoisted = []
-        for block in self._body:
+        for block in self.body:
             kept, frequent = [], self._is_frequent(block)
             for node in block.nodes:
                 inputs = list(node.inputs())
@@ -161,11 +165,11 @@ class _Loop:
 
     def _find_counter(self) -> Counter | None:
         header, test = self._header, self._header.nodes[-1]
-        if test.operation is not nodes.branch or (header.successors[0] in self._body) == (
-            header.successors[1] in self._body
+        if test.operation is not nodes.branch or (header.successors[0] in self.body) == (
+            header.successors[1] in self.body
         ):
             return None
-        stays_if_true = header.successors[0] in self._body
+        stays_if_true = header.successors[0] in self.body
         condition, holds = _without_negation(test.arguments[0], stays_if_true)
         if condition.operation is not nodes.compare or condition.arguments[0] != "lt":
             return None
@@ -196,7 +200,7 @@ class _Loop:
         latches, in_range = self._header.predecessors[1:], set()
         checks = [
             (block, node, guess)
-            for block in self._body[1:]
+            for block in self.body[1:]
             if self._is_frequent(block)
             for node in block.nodes
             if node.operation is nodes.guard
@@ -275,7 +279,7 @@ class _Loop:
 
     def _widen_indexes(self, phi: Node, in_range: set[Node]) -> None:
         """An index that cannot wrap is computed in 64 bits, which lets LLVM see the addresses as a progression."""
-        for block in self._body[1:]:
+        for block in self.body[1:]:
             old, block.nodes = block.nodes, []
             self._builder.path = Path(block, {}, {})
             for node in old:
@@ -290,7 +294,7 @@ class _Loop:
         header, counter = self._header, self._counter
         poll = Node(self._builder, nodes.poll, VOID)
         poll.point, poll.exit = self._start.point, self._start.handler
-        is_innermost = not any(block.header for block in self._body[1:])
+        is_innermost = not any(block.header for block in self.body[1:])
         calls = any(node.operation is nodes.call for node in self._inside)
         repeatable = not any(has_effect(node) and node.operation is not nodes.guard for node in header.nodes[:-1])
         if not (counter and is_innermost and repeatable) or calls:

@@ -22,6 +22,7 @@ _DUMPS = os.environ.get("JGLASS_DUMP_UNITS")
 _TRIVIAL_UNIT = 14
 """So few nodes gain nothing by being optimised, if they call nothing."""
 _LARGEST_THOROUGH_UNIT = 900
+_WORTH_THOROUGHNESS = 0.3
 
 
 def compile_unit(
@@ -53,7 +54,7 @@ def compile_unit(
     is_quick = request.quick and not is_trivial
     code = UnitCode(graph, method, request._replace(quick=is_quick), settings)
     text = code.module.text()
-    is_thorough = loops.any_is_tight and size <= _LARGEST_THOROUGH_UNIT
+    is_thorough = loops.tight_share >= _WORTH_THOROUGHNESS and size <= _LARGEST_THOROUGH_UNIT
     stem = f"{method.owner.name}.{method.name}@{request.bci}".replace("/", ".")
     if _DUMPS:
         Path(_DUMPS, f"{stem}.graph").write_text(str(graph))
