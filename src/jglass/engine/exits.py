@@ -20,6 +20,7 @@ class Exit(IntEnum):
     MONITOR_EXIT = 12  # the object
     SIDE_EXIT = 13  # which way out << 32 | the unit
     COMPILED_POLL = 21
+    MESSAGE = 23  # the two details of a failure, the failure
 
     # These throw.
     STACK_OVERFLOW = 14
@@ -30,3 +31,14 @@ class Exit(IntEnum):
     BAD_CAST = 19  # the object, the class
     BAD_STORE = 20  # the object
     BAD_RECEIVER = 22  # the object, the interface
+
+
+EXCEPTIONS = {
+    Exit.NULL_POINTER: "java/lang/NullPointerException",
+    Exit.BAD_INDEX: "java/lang/ArrayIndexOutOfBoundsException",
+    Exit.DIVISION_BY_ZERO: "java/lang/ArithmeticException",
+    Exit.NEGATIVE_SIZE: "java/lang/NegativeArraySizeException",
+    Exit.BAD_CAST: "java/lang/ClassCastException",
+    Exit.BAD_STORE: "java/lang/ArrayStoreException",
+}
+"""Of the failures that compiled code can throw for itself."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NoReturn
 
 from jglass.areas.classes import Class, methods_by_address
@@ -15,7 +16,7 @@ from jglass.classfile.opcodes import Op
 from jglass.codegen.memory import i32
 from jglass.engine.decoder import Decoder
 from jglass.engine.executor import ExitHandler
-from jglass.engine.exits import Exit
+from jglass.engine.exits import EXCEPTIONS, Exit
 from jglass.engine.quickening import Quickener
 from jglass.engine.words import from_word, write_slots
 from jglass.loading.initialization import Initializer
@@ -23,6 +24,9 @@ from jglass.loading.java import Java
 from jglass.loading.members import fill_dispatch_table, not_implemented
 from jglass.loading.names import describe_places
 from jglass.loading.resolution import Resolver
+
+_FAILURE_COST = 300
+"""In loop turns. It makes a method whose checks fail hot, since compiled code throws far more cheaply."""
 
 
 @dataclass(frozen=True)
@@ -48,13 +52,9 @@ class Traps:
             Exit.NEW_ARRAY: self._new_array,
             Exit.NEW_MULTI_ARRAY: self._new_multi_array,
             Exit.STACK_OVERFLOW: lambda: _throw("StackOverflowError"),
-            Exit.NULL_POINTER: lambda: _throw("NullPointerException"),
-            Exit.DIVISION_BY_ZERO: lambda: _throw("ArithmeticException", "/ by zero"),
-            Exit.NEGATIVE_SIZE: lambda: _throw("NegativeArraySizeException", str(from_word(state.exit_a, "I"))),
-            Exit.BAD_INDEX: _bad_index,
-            Exit.BAD_CAST: _bad_cast,
             Exit.BAD_RECEIVER: _bad_receiver,
-            Exit.BAD_STORE: lambda: _throw("ArrayStoreException", class_of(state.exit_a).java_name),
+            Exit.MESSAGE: lambda: self.objects.string(_MESSAGES[state.exit_c]()).reference,
+            **{failure: partial(_fail, failure) for failure in EXCEPTIONS},
         }
 
     def _resolve(self) -> None:
@@ -96,15 +96,23 @@ def _throw(name: str, message: str | None = None) -> NoReturn:
     raise Throw(name, message)
 
 
-def _bad_index() -> NoReturn:
-    index = from_word(state.exit_a, "I")
-    _throw("ArrayIndexOutOfBoundsException", f"Index {index} out of bounds for length {state.exit_b}")
+def _fail(failure: Exit) -> NoReturn:
+    methods_by_address[FrameRecord.from_address(running.frame).descriptor].record.countdown -= _FAILURE_COST
+    _throw(EXCEPTIONS[failure], _MESSAGES[failure]() if failure in _MESSAGES else None)
 
 
-def _bad_cast() -> NoReturn:
+def _describe_cast() -> str:
     actual, wanted = class_of(state.exit_a), classes_by_address[state.exit_b]
-    places = describe_places(actual, wanted)
-    _throw("ClassCastException", f"class {actual.java_name} cannot be cast to class {wanted.java_name} {places}")
+    return f"class {actual.java_name} cannot be cast to class {wanted.java_name} {describe_places(actual, wanted)}"
+
+
+_MESSAGES: dict[int, Callable[[], str]] = {
+    Exit.BAD_INDEX: lambda: f"Index {from_word(state.exit_a, 'I')} out of bounds for length {state.exit_b}",
+    Exit.DIVISION_BY_ZERO: lambda: "/ by zero",
+    Exit.NEGATIVE_SIZE: lambda: str(from_word(state.exit_a, "I")),
+    Exit.BAD_CAST: _describe_cast,
+    Exit.BAD_STORE: lambda: class_of(state.exit_a).java_name,
+}
 
 
 def _bad_receiver() -> NoReturn:

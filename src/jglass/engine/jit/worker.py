@@ -43,6 +43,12 @@ class Answers:
             return classes_by_address[self.find_class(loader, element) or 0].record.array_class
         return self._loaders[0 if name[0] == "[" else loader].classes[name].address
 
+    def find_constructor(self, address: int, descriptor: str) -> int | None:
+        """Only one that has been needed before."""
+        klass = classes_by_address[address]
+        known = {(method.name, method.descriptor): method.address for method in list(klass.methods.values())}
+        return known["<init>", descriptor] if klass.is_initialized else None
+
     def forget_loaders(self) -> None:
         self._loaders = {0: self._loaders[0]}
 

@@ -255,7 +255,7 @@ class Graph:
 
 def has_effect(node: Node) -> bool:
     effect = node.operation.effect  # type: ignore[union-attr]
-    return effect is Effect.WRITES or (effect is Effect.LEAVES and node.operation.name != "trap")  # type: ignore[union-attr]
+    return effect is Effect.WRITES or (effect is Effect.LEAVES and not node.operation.name.startswith("failure_"))  # type: ignore[union-attr]
 
 
 def _replace_if_redundant(phi: Node) -> bool:

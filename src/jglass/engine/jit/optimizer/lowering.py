@@ -63,7 +63,7 @@ class UnitCode(JavaCode):
         # The caller's frame is one slot, or a bridge. Above it lie the homes, and then this frame.
         self._homes = {node: SLOT_SIZE + _WORD * index for index, node in enumerate(spilled)}
         self._distance = align(SLOT_SIZE + _WORD * len(spilled), SLOT_SIZE)
-        calls = [node for node in self._live if node.operation is nodes.call or node.operation is nodes.trap]
+        calls = [node for node in self._live if node.operation in (nodes.call, nodes.failure_constructed)]
         sites = [node.arguments[2 if node.operation is nodes.call else 0] for node in calls]
         self._changes_site = any(site.number for site in sites)
         self.site_word = self._distance // _WORD + 1 if self._changes_site else 0

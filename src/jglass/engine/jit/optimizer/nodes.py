@@ -13,7 +13,7 @@ from jglass.engine.interpreter.handlers import call_slot_entry
 from jglass.engine.interpreter.routine import from_slots, slots_taken, to_slots
 from jglass.engine.jit.optimizer.graph import VOID
 from jglass.engine.operations import Effect, from_word, kind_given, operation, to_word
-from jglass.engine.operations.allocation import new_multi_array
+from jglass.engine.operations.allocation import new_instance, new_multi_array
 from jglass.engine.operations.objects import class_of
 
 if TYPE_CHECKING:
@@ -136,14 +136,25 @@ def call(code: UnitCode, result: Kind, caught: bool, site: Value, method: Value,
     return None if result is VOID else from_word(word, result)
 
 
+# These three make the exception of a failed check. If no handler looks at it, they are dropped.
+
+
 @operation(Effect.LEAVES, REF)
-def trap(code: UnitCode, site: Value, klass: Value, failure: Exit, *details: Value) -> Value:
-    """Has the runtime make the exception of a failed check. If no handler looks at it, it is never made."""
+def failure_message(code: UnitCode, site: Value, failure: Exit, *details: Value) -> Value:
     code.prepare_call(site)
-    code.switch_to_python(failure, code.frame, *details)
-    with code.when(class_of(code.thread.exception.bits_as(REF)).differs(klass), likely=False):
-        code.pass_on_exception()
-    return take_exception.lower(code)
+    padding = [site.like(0)] * (2 - len(details))
+    return from_word(code.leave(Exit.MESSAGE, *details, *padding, site.like(failure)), REF)
+
+
+@operation(Effect.LEAVES, REF)
+def failure_object(code: UnitCode, site: Value, klass: Value, size: Value) -> Value:
+    return new_instance.lower(code, klass, size, site)
+
+
+@operation(Effect.LEAVES, REF)
+def failure_constructed(code: UnitCode, site: Value, constructor: Value, exception: Value, *message: Value) -> Value:
+    call.lower(code, VOID, False, site, constructor, exception, *message)
+    return exception
 
 
 @operation(Effect.WRITES, BOOL)

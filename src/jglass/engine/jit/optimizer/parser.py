@@ -12,7 +12,7 @@ from jglass.classfile.opcodes import Op, length_at
 from jglass.codegen.values import BOOL, INT, LONG, REF, Kind
 from jglass.engine import cells
 from jglass.engine.bytecodes import Instruction
-from jglass.engine.exits import Exit
+from jglass.engine.exits import EXCEPTIONS, Exit
 from jglass.engine.frame import SLOT, Frame
 from jglass.engine.jit.messages import Guess
 from jglass.engine.jit.optimizer import nodes
@@ -36,14 +36,7 @@ Slots = list[Any]
 _ENOUGH_EVIDENCE = 10
 """How often a branch must have run before a way that it never took is left out."""
 _RARELY = 0.001
-_EXCEPTIONS = {
-    Exit.NULL_POINTER: "NullPointerException",
-    Exit.BAD_INDEX: "ArrayIndexOutOfBoundsException",
-    Exit.DIVISION_BY_ZERO: "ArithmeticException",
-    Exit.NEGATIVE_SIZE: "NegativeArraySizeException",
-    Exit.BAD_CAST: "ClassCastException",
-    Exit.BAD_STORE: "ArrayStoreException",
-}
+_TAKES_MESSAGE = "(Ljava/lang/String;)V"
 _HANDLE_ANY_ARRAY = ("java/util/Arrays", "java/util/TimSort", "java/util/ComparableTimSort")
 
 
@@ -285,14 +278,24 @@ class Parser(Frame):
         passed, failed = builder.fork(condition, 1 - _RARELY)
         if failed:
             builder.path = failed
-            klass = builder.snapshot.vm.class_named(0, f"java/lang/{_EXCEPTIONS[failure]}")
             with suppress(DeadEnd):
-                if not klass:
-                    builder.give_up(self.guess("never throws"))
-                exception = builder.emit(nodes.trap, self.site(), builder.constant_class(klass), failure, *details)
-                exception.exact, exception.never_null = klass, True
-                self.throw(exception)
+                self.throw(self._exception_for(failure, details))
         builder.join([passed] if passed else [], [()])
+
+    def _exception_for(self, failure: Exit, details: Sequence[Node]) -> Node:
+        builder, vm, is_null = self.builder, self.builder.snapshot.vm, failure is Exit.NULL_POINTER
+        if failure not in EXCEPTIONS or (is_null and self._method.is_hidden):
+            builder.give_up(None)
+        klass = vm.class_named(0, EXCEPTIONS[failure])
+        constructor = klass and vm.ask("find_constructor", klass.address, "()V" if is_null else _TAKES_MESSAGE)
+        if not (klass and constructor):
+            builder.give_up(self.guess("never throws"))
+        site, size = self.site(), self.constant(klass.record.allocation_size)
+        message = [] if is_null else [builder.emit(nodes.failure_message, site, failure, *details)]
+        blank = builder.emit(nodes.failure_object, site, builder.constant_class(klass), size)
+        exception = builder.emit(nodes.failure_constructed, site, self.constant(constructor), blank, *message)
+        exception.exact, exception.never_null = klass, True
+        return exception
 
     def _simpler_store_check(self, condition: Any) -> Any:
         """An array is mostly of just the class that it is declared to be."""

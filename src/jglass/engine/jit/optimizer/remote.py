@@ -212,6 +212,7 @@ class RemoteMethod:
         self.owner = vm.klass(record.klass)
         self.key = f"{self.owner.name}.{name}{descriptor}"
         self.is_static = bool(record.flags & layout.METHOD_STATIC)
+        self.is_hidden = bool(record.flags & layout.METHOD_HIDDEN)
         self.passes_call_on = bool(record.flags & layout.METHOD_PASSES_CALL_ON)
         self.argument_count = len(kinds(descriptor)[0]) + (not self.is_static)
         self.takes_slots = self.argument_count > REGISTER_ARGUMENTS
