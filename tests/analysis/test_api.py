@@ -163,8 +163,9 @@ def test_sql(heap):
         "main",
         "load",
     )
-    with pytest.raises(JglassError, match="The tables are"):
-        heap.sql("SELECT * FROM nowhere")
+    for query in ("SELECT * FROM nowhere", "", " ; -- nothing"):
+        with pytest.raises(JglassError, match="The tables are"):
+            heap.sql(query)
 
 
 def test_sql_reads_every_primitive_type(tmp_path):
@@ -185,3 +186,14 @@ def test_export(heap, tmp_path):
     with pytest.raises(JglassError, match="exists"):
         heap.export(folder)
     assert "strings" in {file.stem for file in heap.export(tmp_path / "all", contents=True)}
+
+
+def test_a_target_needs_its_package_only_to_tell_classes_apart(tmp_path):
+    dump = DumpBuilder()
+    items = dump.array([dump.instance(dump.add_class(name)) for name in ("a/Item", "b/Item", "a/Only")])
+    dump.add_class("com/shop/Cache", statics={"ITEMS": items})
+    heap = jglass.open_dump(dump.write(tmp_path / "dump"), keep_index=False)
+    assert heap.find("Cache.ITEMS") == items and heap.find("Only") == heap.find("a.Only")
+    assert heap.find("class Only") == heap.find("class a.Only") != heap.find("Only")
+    with pytest.raises(JglassError, match=r"did you mean a\.Item or b\.Item"):
+        heap.find("Item")

@@ -6,6 +6,7 @@ Methods import their modules when called, because Numba and DuckDB take longer t
 import difflib
 import gc
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -166,6 +167,8 @@ class Heap:
                 return graph.id(self._node(int(target, 16)))
             except ValueError:
                 raise JglassError(f"{target} is not a hexadecimal id") from None
+        names = sorted({java_class.name for java_class in graph.classes})
+        target = _with_package(target, names)
         instances = graph.instances(lambda java_class: java_class.name == target)
         live = instances[graph.reach[instances] == Reach.STRONG]
         if len(instances):
@@ -179,7 +182,6 @@ class Heap:
                     if static.type.name != "OBJECT" or not static.bits:
                         raise JglassError(f"{target} refers to no object; see `jglass object DUMP 'class {owner}'`")
                     return ObjectId(static.bits)
-        names = sorted({java_class.name for java_class in graph.classes})
         close = [name for name in names if name.endswith((f".{target}", f"${target}"))]
         close = close or difflib.get_close_matches(target, names, 3)
         hint = f"; did you mean {' or '.join(close[:3])}?" if close else ""
@@ -248,3 +250,12 @@ class Heap:
 
 def _array(values: Iterable[int], dtype: type) -> Array:
     return values.astype(dtype) if isinstance(values, np.ndarray) else np.fromiter(values, dtype)
+
+
+def _with_package(target: str, class_names: list[str]) -> str:
+    """`System.out` is `java.lang.System.out`, unless a class has that very name or several could be meant."""
+    parts = re.fullmatch(r"(class )?([^.]+)(\.[^.]+)?", target)
+    if not parts or parts[2] in class_names or target.removeprefix("class ") in class_names:
+        return target
+    meant = [name for name in class_names if name.endswith(f".{parts[2]}")]
+    return f"{parts[1] or ''}{meant[0]}{parts[3] or ''}" if len(meant) == 1 else target

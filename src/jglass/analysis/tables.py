@@ -39,6 +39,8 @@ class Tables:
     def query(self, sql: str, parameters: Sequence[Any]) -> QueryResult:
         words = set(re.findall(r"\w+", sql.lower()))
         try:
+            if not self._database.extract_statements(sql):
+                raise duckdb.ParserException("the query is empty")
             for name in TABLES:
                 if name in words or words & {"tables", "information_schema"}:
                     self._need(name)

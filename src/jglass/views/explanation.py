@@ -80,9 +80,12 @@ def origin_blocks(suspect: Suspect) -> list[Block]:
 
 
 def smaller_holder_blocks(explanation: Explanation) -> list[Block]:
-    columns = [Column(_("Holder")), Column(_("Retained"), True), Column(_("Share"), True), Column(_("Accumulates"))]
+    columns = [Column(_("Holder")), Column(_("Held"), True), Column(_("Share"), True), Column(_("Accumulates"))]
     rows = [
-        [each.holder, size(each.retained_bytes), f"{each.share:.0%}", f"{each.objects:,} × {each.accumulates}"]
+        [
+            *(each.holder, size(each.retained_bytes + each.shared_bytes)),
+            *(f"{each.share:.0%}", f"{each.objects:,} × {each.accumulates}"),
+        ]
         for each in explanation.suspects[SUSPECTS_IN_FULL:]
     ]
     return [Heading(_("Smaller holders")), Table(columns, rows)] if rows else []
