@@ -14,9 +14,12 @@ from typing import NamedTuple
 from tests import harness
 
 PROGRAMS = {program.stem: program for program in harness.programs(Path(__file__).with_name("programs"))}
+FRESH_PROGRAMS = ("Anagrams", "Fourier", "Huffman", "Life", "OrderBook")
+"""Written after the compiler was tuned. One that it is tuned on leaves this list."""
 COLLECTOR_PROGRAMS = ("YoungChurn", "FullCache")
 ROWS = {
     "warm": "Warmed-up code: best iteration, ms",
+    "fresh": "The same for programs that the compiler was not tuned on",
     "interpreter": "The interpreter against -Xint: best iteration, ms",
     "pauses": "Total collection pauses over the same work, ms",
     "hello": "A warm Hello World: median of 9 runs",
@@ -53,6 +56,7 @@ def output_of(command):
 def measure_program(vm, row, program, seconds):
     flags, repetition = {
         "warm": ([], [seconds, 3]),
+        "fresh": ([], [seconds, 3]),
         "interpreter": (["-Xint"], [0, 2]),
         "pauses": (["-Xlog:gc"], [0, 30]),
     }[row]
@@ -110,7 +114,7 @@ def run_row(row, names, vms, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"rows ({', '.join(ROWS)}) and programs; default all")
-    parser.add_argument("--seconds", type=float, default=6, help="how long each program runs in the warm row")
+    parser.add_argument("--seconds", type=float, default=6, help="how long each program runs in the first two rows")
     parser.add_argument("--flag", action="append", default=[], help="a further option for jglass, as --flag=-Xbatch")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - {*ROWS, *PROGRAMS}:
@@ -118,8 +122,8 @@ def main():
 
     chosen = [name for name in arguments.names if name in PROGRAMS]
     rows = [name for name in arguments.names if name in ROWS] or (["warm", "interpreter"] if chosen else ROWS)
-    general = [name for name in PROGRAMS if name not in COLLECTOR_PROGRAMS]
-    names = {"hello": ["Hello"], "pauses": chosen or COLLECTOR_PROGRAMS}
+    general = [name for name in PROGRAMS if name not in (*COLLECTOR_PROGRAMS, *FRESH_PROGRAMS)]
+    names = {"hello": ["Hello"], "pauses": chosen or COLLECTOR_PROGRAMS, "fresh": chosen or FRESH_PROGRAMS}
     vms = (lambda *words: harness.jglass_command(*arguments.flag, *words), harness.hotspot_command)
     worked = [run_row(row, names.get(row, chosen or general), vms, arguments.seconds) for row in rows]
     return not all(worked)
