@@ -29,7 +29,7 @@ def load(code: JavaCode, letter: str, base: Value, offset: Value | int, alias: s
 
 def store(code: JavaCode, letter: str, base: Value, offset: Value, value: Value, alias: str | None) -> None:
     code.store((value & 1 if letter == "Z" else value).to(STORED_KINDS[letter]), base, offset, alias)
-    if letter == "L":
+    if letter == "L" and known(value) != 0:
         code.store(code.constant(BYTE, 1), layout.CARD_TABLE, card_of(base + offset.unsigned(LONG)), "card")
 
 
