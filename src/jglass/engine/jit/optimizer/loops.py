@@ -95,7 +95,7 @@ class _Loop:
         """None if the guard has failed before this loop already."""
         method, bci, hope = guard.guess or (0, 0, "")
         scope, start = self._start.point
-        guess = method, bci, f"{hope}, before {scope.method.address}:{start}"
+        guess = method, bci, f"{hope}, before the loop at {scope.method.name} @ {start}"
         return None if self._builder.is_wrong(guess) else guess
 
     def _is_frequent(self, block: Block) -> bool:
