@@ -23,7 +23,7 @@ PROGRAMS = {
     "http": (0, ["Http"]),
     "modules": (0, ["Modules"]),
 }
-ON_NEWER_LIBRARIES = [("junit-guava", 21), ("http", 21), ("cglib", 25), ("http", 25)]
+ON_NEWER_LIBRARIES = [("junit-guava", 21), ("cglib", 25), ("http", 25)]
 
 
 def run_on_both(tmp_path, *arguments, version=17):

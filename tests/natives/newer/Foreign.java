@@ -3,6 +3,7 @@ import static java.lang.foreign.ValueLayout.*;
 import java.lang.foreign.*;
 import java.lang.invoke.*;
 import java.util.*;
+import java.util.concurrent.SynchronousQueue;
 
 /** Calls the C library through java.lang.foreign, and is called back. */
 class Foreign {
@@ -55,6 +56,16 @@ class Foreign {
         c("pthread_create", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG)).invoke(thread, MemorySegment.NULL, body, 42L);
         c("pthread_join", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, ADDRESS)).invoke(thread.get(JAVA_LONG, 0), buffer);
         System.out.println(buffer.get(JAVA_LONG, 0));
+
+        MethodHandle abs = c("abs", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+        var answers = new SynchronousQueue<Object>();
+        for (int i = 0; i < 200; i++) {
+            Thread.startVirtualThread(() -> {
+                try { answers.put(abs.invoke(-1)); Thread.sleep(1_000_000); } catch (Throwable e) { System.out.println(e); }
+            });
+            answers.take();
+        }
+        System.out.println(new java.io.File("/proc/self/task").list().length < 200);
 
         if (Runtime.version().feature() > 21) {
             var critical = (Linker.Option) Linker.Option.class.getMethod("critical", boolean.class).invoke(null, true);

@@ -61,7 +61,9 @@ class Virtual {
             try { while (true) segment.setAtIndex(ValueLayout.JAVA_INT, writes.incrementAndGet() & 0xffff, 7); } catch (IllegalStateException e) { System.out.println("closed"); }
         });
         while (writes.get() < 1000) Thread.yield();
-        try { arena.close(); } catch (IllegalStateException inUseOnJdk21) { /* it is closed all the same */ }
+        while (arena.scope().isAlive()) {
+            try { arena.close(); } catch (IllegalStateException inUseOnJdk21) { Thread.yield(); }
+        }
         writer.join();
     }
 }

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
 
-from jglass.areas.throwing import JavaError
+from jglass.areas.throwing import JavaError, Throw
 from jglass.errors import JglassError
 from jglass.threads.lifecycle import Threads
 from jglass.threads.scheduler import Scheduler
@@ -62,17 +62,30 @@ class Partners:
     _of_java: weakref.WeakKeyDictionary[JavaThread, _Pair] = field(
         init=False, default_factory=weakref.WeakKeyDictionary
     )
+    _idle: list[_Pair] = field(init=False, default_factory=list)
     _of_c: threading.local = field(init=False, default_factory=threading.local)
 
     def in_c(self, work: Work) -> None:
         """`work` must not touch Java objects."""
         thread = self.scheduler.current
-        if not (pair := self._of_java.get(thread)):
-            pair = self._of_java[thread] = _Pair(self.scheduler)
-            threading.Thread(target=self._accompany, args=(pair,), daemon=True).start()
-            weakref.finalize(thread, pair.tell_c, _RETURNED)
+        is_new = thread not in self._of_java
+        if is_new:
+            self._of_java[thread] = self._idle.pop() if self._idle else self._start_pair()
+        pair = self._of_java[thread]
         pair.tell_c(work)
         pair.serve_in_java()
+        if is_new and thread.is_virtual:  # There may be a million, and C can expect no one OS thread for each.
+            self._idle.append(self._of_java.pop(thread))
+        elif is_new:
+            weakref.finalize(thread, pair.tell_c, _RETURNED)
+
+    def _start_pair(self) -> _Pair:
+        pair = _Pair(self.scheduler)
+        try:
+            threading.Thread(target=self._accompany, args=(pair,), daemon=True).start()
+        except RuntimeError:
+            raise Throw("OutOfMemoryError", "unable to create a native thread for a foreign call") from None
+        return pair
 
     def _accompany(self, pair: _Pair) -> None:
         self._of_c.pair = pair
