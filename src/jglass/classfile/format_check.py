@@ -1,5 +1,6 @@
 """Format checking (JVMS 4.8): what a class file must get right before the VM believes any of it."""
 
+import struct
 from collections import Counter
 from collections.abc import Sequence
 
@@ -17,14 +18,14 @@ from jglass.classfile.modifiers import check_class_modifiers, check_field_modifi
 from jglass.classfile.names import Names
 from jglass.classfile.pool_check import check_bootstrap_indexes, check_pool
 
+_MAGIC = bytes.fromhex("cafebabe")
 _PREVIEW_MINOR = 0xFFFF
 _OBJECT = "java/lang/Object"
 
 
 def check_format(classfile: ClassFile, max_major: int, preview: bool = False) -> None:
     """Raises ClassFileError. `max_major` is the class library's own version, and `preview` is `--enable-preview`."""
-    if problem := _version_problem(classfile, max_major, preview):
-        raise ClassFileError(UNSUPPORTED_CLASS_VERSION_ERROR, problem)
+    check_version(classfile.data, classfile.name, max_major, preview)
     if classfile.major >= 53 and classfile.access & ACC_MODULE:
         problem = f"{classfile.name} is not a class because access_flag ACC_MODULE is set"
         raise ClassFileError(NO_CLASS_DEF_FOUND_ERROR, problem)
@@ -49,13 +50,20 @@ def check_format(classfile: ClassFile, max_major: int, preview: bool = False) ->
     check_bootstrap_indexes(classfile)
 
 
+def check_version(data: bytes, name: str, max_major: int, preview: bool) -> None:
+    """It reads only the header, since a later version may have a body that this one cannot parse."""
+    if len(data) >= 8 and data[:4] == _MAGIC:
+        minor, major = struct.unpack_from(">HH", data, 4)
+        if problem := _version_problem(name, major, minor, max_major, preview):
+            raise ClassFileError(UNSUPPORTED_CLASS_VERSION_ERROR, problem)
+
+
 def _refuse(classfile: ClassFile, problem: str | None) -> None:
     if problem:
         raise format_error(problem).within(classfile.name)
 
 
-def _version_problem(classfile: ClassFile, max_major: int, preview: bool) -> str | None:
-    name, major, minor = classfile.name, classfile.major, classfile.minor
+def _version_problem(name: str, major: int, minor: int, max_major: int, preview: bool) -> str | None:
     version = f"(class file version {major}.{minor})"
     if major < 45:
         return f"{name} {version} was compiled with an invalid major version"

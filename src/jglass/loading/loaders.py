@@ -35,7 +35,7 @@ class LoadingSettings(NamedTuple):
     class_unloading: bool
     shared_classes: Callable[[], frozenset[str]]
     """Those that HotSpot maps from its archive, which are not charged."""
-    check_format: Callable[[ClassFile], None]
+    read_untrusted: Callable[[bytes, str | None], ClassFile]
 
 
 class Hidden(NamedTuple):
@@ -221,9 +221,7 @@ class ClassLoaders:
 
     def _parse(self, data: bytes, loader: Loader, name: str | None, hidden: Hidden | None) -> ClassFile:
         try:
-            file = parse(data)
-            if loader is not self.boot:
-                self._settings.check_format(file)
+            file = parse(data) if loader is self.boot else self._settings.read_untrusted(data, name)
         except ClassFileError as error:
             raise Throw(error.java_class, error.message) from None
         if name not in (None, file.name) and not hidden:

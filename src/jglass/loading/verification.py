@@ -7,8 +7,10 @@ class that has passed before passes again if the same questions get the same ans
 from typing import Any
 
 from jglass.areas.classes import Class
+from jglass.classfile.errors import ClassFileError
 from jglass.classfile.flags import ACC_PROTECTED
 from jglass.classfile.model import ClassFile
+from jglass.classfile.parser import parse
 from jglass.loading.loaders import ClassLoaders
 from jglass.loading.members import find_field, find_method, same_package
 from jglass.loading.passed_classes import PassedClasses
@@ -58,12 +60,21 @@ class Verifier:
         self._limits = max_major, preview
         self.passed = PassedClasses(f"{max_major}{'-preview' if preview else ''}")
 
-    def check_format(self, file: ClassFile) -> None:
+    def read(self, data: bytes, name: str | None) -> ClassFile:
+        """Parses a class file that is not trusted, and checks its format."""
+        try:
+            file = parse(data)
+        except ClassFileError:
+            from jglass.classfile.format_check import check_version
+
+            check_version(data, name or "<Unknown>", *self._limits)
+            raise
         if self.passed.find(file.data) is None:
             from jglass.classfile.format_check import check_format
 
             check_format(file, *self._limits)
             self.passed.add(file.data, False)
+        return file
 
     def verify(self, loaders: ClassLoaders, klass: Class) -> None:
         hierarchy, known = LoadedHierarchy(loaders, klass), self.passed.find(klass.file.data)

@@ -155,7 +155,7 @@ class Machine:
         self.verifier = Verifier(self.jdk.version + _CLASS_FILE_VERSION_BASE, options.enable_preview)
         self.at_exit.append(self.verifier.passed.save)
         boot_path = BootPath(JImage(self.jdk.modules), options.boot_class_path, options.properties)
-        settings = LoadingSettings(options.class_unloading, self._shared_classes, self.verifier.check_format)
+        settings = LoadingSettings(options.class_unloading, self._shared_classes, self.verifier.read)
         self.loaders = loaders = ClassLoaders(boot_path, self.method_area, objects, executor, settings)
         initializer = Initializer(executor, self.scheduler, pool, self._verify)
         self.java = java = Java(loaders, initializer, objects, executor)
