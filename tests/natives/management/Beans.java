@@ -81,8 +81,14 @@ public class Beans {
         Set<String> types = new TreeSet<>();
         while (types.size() < 2) types.add(heard.take().getType());
         say(types, old.isUsageThresholdExceeded(), old.isCollectionUsageThresholdExceeded(), old.getUsageThresholdCount());
-        old.setUsageThreshold(0);
         old.setCollectionUsageThreshold(0);
+        kept.clear();
+        System.gc();
+        old.setUsageThreshold(old.getUsage().getUsed() + 2_000_000);
+        Thread.sleep(20);
+        kept.add(new byte[7_000_000]); // Too large for eden, so it is old with no collection.
+        say(heard.take().getType());
+        old.setUsageThreshold(0);
         kept.clear();
     }
 

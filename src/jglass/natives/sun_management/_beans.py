@@ -74,7 +74,7 @@ class Notifier:
 
     def post(self, send: Callable[[], object]) -> None:
         self._pending.append(send)
-        self.scheduler.wake(Notifier)
+        self.scheduler.events.post(partial(self.scheduler.wake, Notifier))
 
     def _run(self) -> None:
         with suppress(JavaError):
@@ -102,6 +102,7 @@ class Thresholds:
     figures: Figures
     collector: SerialCollector
     notifier: Notifier
+    scheduler: Scheduler
     of_usage: dict[str, Threshold] = field(init=False, default_factory=dict)
     of_collection: dict[str, Threshold] = field(init=False, default_factory=dict)
 
@@ -109,6 +110,7 @@ class Thresholds:
         self.notifier.start()
         if self._collected not in self.collector.after:
             self.collector.after.append(self._collected)
+            self.scheduler.between_turns.append(self.check_usage)  # A large array or a class needs no collection.
 
     def check_usage(self) -> None:
         for pool, threshold in self.of_usage.items():
