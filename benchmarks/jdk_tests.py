@@ -91,7 +91,8 @@ def read_test(file: Path, text: str) -> Test:
         elif tag == "compile" and not rest.startswith("/"):
             sources += [str(file.parent / word) if word.endswith(".java") else word for word in words]
         elif tag == "build":
-            sources += [str(source) for word in words if (source := file.parent / f"{word}.java").exists()]
+            named = (file.parent / f"{word.replace('.', '/')}.java" for word in words)
+            sources += [str(source) for source in named if source.exists()]
         elif tag == "run":
             runs.append(_run_arguments(file, words))
         elif tag == "compile":
@@ -261,10 +262,11 @@ def main() -> None:
     tests, left_out = find_tests()
     tests = [test for test in tests if any(name in test.name for name in arguments.names or [""])]
     if not arguments.report:
-        for test in compiled(tests):
-            last = None if arguments.again else verdict(test, "jglass")
-            if not (last not in (None, PASSED) if arguments.failures else last is None):
-                continue
+        if arguments.failures:
+            due = [test for test in tests if verdict(test, "jglass") not in (None, PASSED)]
+        else:
+            due = [test for test in tests if arguments.again or not verdict(test, "jglass")]
+        for test in compiled(due):
             if verdict(test, "hotspot") in (None, PASSED):
                 run(test, "jglass", arguments.quick)
                 print(f"{verdict(test, 'jglass')}: {test.name}", file=sys.stderr)
