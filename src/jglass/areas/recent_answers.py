@@ -1,13 +1,11 @@
 """What a native has answered since the last collection, so that its intrinsic can answer again without leaving."""
 
 from enum import IntEnum, auto
-from typing import TypeVar
+from typing import Any
 
 from jglass.areas.handles import Handle, hold
 from jglass.areas.state import state
 from jglass.codegen.memory import reserve_low, u32, zero
-
-Word = TypeVar("Word")
 
 ENTRY_SIZE = 16
 """A question, its two arguments, and the answer's reference. An entry whose question is 0 is free."""
@@ -24,9 +22,9 @@ class Question(IntEnum):
     """The class that boxes the elements of a class of primitive arrays."""
 
 
-def first_probe(first: Word, second: Word) -> Word:
+def first_probe(first: Any, second: Any) -> Any:
     """An offset in the table. The arguments are Python's integers, or staged ones."""
-    return (first * 31 + second) * 0x61C88647 >> 14 & TABLE_SIZE - ENTRY_SIZE  # type: ignore[operator]
+    return (first * 31 + second) * 0x61C88647 >> 14 & TABLE_SIZE - ENTRY_SIZE
 
 
 class RecentAnswers:
