@@ -18,7 +18,7 @@ from jglass.areas.objects import text_of
 from jglass.areas.state import running
 from jglass.areas.throwing import Throw
 from jglass.diagnosis.examination import examine, judge_at_sight
-from jglass.diagnosis.failures import area_of, describe, error_text, use_of
+from jglass.diagnosis.failures import describe, use_of
 from jglass.diagnosis.places import Place, distinct_places, find_catcher
 from jglass.diagnosis.results import Area, Diagnosis, Failure, Fate, Judgement, Survived
 from jglass.diagnosis.snapshot import Snapshot, failed
@@ -74,7 +74,7 @@ class Incidents:
         catcher = find_catcher(places, throwable.klass)
         failure = describe(self._machine, error, places, catcher)
         if catcher and catcher.is_application:
-            self._count(error, catcher)
+            self._caught[failure.area, failure.error, str(catcher)] += 1
             self._last_caught = failure, time.monotonic()
             if self._caught.total().bit_count() == 1:  # The 1st, 2nd, 4th, 8th...
                 self._drop_reserve()
@@ -82,11 +82,6 @@ class Incidents:
                 self._later(_SECONDS_TO_SURVIVE, lambda: self._drop_reserve() if self._reserve is incident else None)
         elif not self._is_repeat(failure, rows):
             self._open(self._capture(failure, rows))
-        elif catcher:
-            self._count(error, catcher)
-
-    def _count(self, error: Throw, catcher: Place) -> None:
-        self._caught[area_of(error), error_text(error), str(catcher)] += 1
 
     def _is_repeat(self, failure: Failure, rows: list[int]) -> bool:
         """One full area fails many requests, in any thread, before it is emptied."""

@@ -16,6 +16,8 @@ from jglass.threads.thread import Status
 
 _AS_GOOD_AS_FOR_EVER = 60
 """Seconds."""
+_GATES = ("java/util/concurrent/CountDownLatch", "java/util/concurrent/Phaser")
+_LOCKS = "java.util.concurrent.locks."
 _EXECUTOR = "java/util/concurrent/Executor"
 
 
@@ -66,6 +68,10 @@ def _what_keeps_them(scene: Scene, crowd: list[StoppedThread]) -> tuple[Verdict,
         return ("overflow", Finding("one-pool", facts)) if is_one_wait else ("leak", Finding("idle-threads", facts))
     is_stuck = typical.thread.is_suspended and (typical.seconds_to_wait or _AS_GOOD_AS_FOR_EVER) >= _AS_GOOD_AS_FOR_EVER
     starter = scene.threads[scene.failing].places if scene.failing is not None else []
+    blocker = typical.thread.object["parkBlocker"]
+    is_gate = blocker is not None and blocker.klass.name.startswith(_GATES)
+    if is_gate and is_one_wait and own and any(place.method is own[0].method for place in starter):
+        is_stuck = False  # They wait for others like them, and one of those is still on its way.
     if is_stuck and is_one_wait and not _runs_for_ever([place for place in starter if place.is_application]):
         chain = scene.paths.chain(scene.graph.node(awaited.pop()))
         is_stuck = not len(chain) or chain[0] != scene.failing  # If not, their starter will let them go.
@@ -87,6 +93,7 @@ def _suspect(scene: Scene, nodes: list[int]) -> Suspect:
 
     # A thread is a root, so nothing holds it. But something may hold what it works for: its pool, queue or task.
     parts = np.unique([target for node in nodes for target in graph.targets(node)])
+    parts = parts[[not graph.class_name(part).startswith(_LOCKS) for part in parts]]  # What it waits for is no keeper.
     part_sites = scene.site_numbers(parts)
     counts = np.bincount(part_sites)
     own_parts = parts[(part_sites > 0) & (counts[part_sites] * 2 >= len(nodes))]
