@@ -45,7 +45,9 @@ def examine(machine: Machine, area: Area, failure: Failure | None, compiling: Ca
     from jglass.diagnosis.scene import open_scene
 
     scene = open_scene(machine, compiling)
-    return replace(_judge(scene, machine, area, failure), retained=retained_map(scene.paths))
+    judgement = _judge(scene, machine, area, failure)
+    is_drawn = any(path.lower().endswith(".html") for path in machine.options.reports)
+    return replace(judgement, retained=retained_map(scene.paths)) if is_drawn else judgement
 
 
 def _judge(scene: "Scene", machine: Machine, area: Area, failure: Failure | None) -> Judgement:

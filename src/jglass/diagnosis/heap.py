@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jglass.analysis.catalog import WORD
+from jglass.analysis.catalog import WORD, Reach
 from jglass.analysis.results import Suspect
 from jglass.diagnosis.ages import Growth
 from jglass.diagnosis.calls import outermost_loop
@@ -168,12 +168,15 @@ def _array_being_resized(scene: Scene, failure: Failure) -> int | None:
 def _sample(scene: Scene, old_start: int, wanted: int | None) -> tuple[Array, Array]:
     """Live objects, oldest address first, with the bytes that each stands for. A large one is always among them."""
     graph = scene.graph
-    nodes = graph.order
-    sizes = graph.words[nodes].astype(np.int64) * WORD
+    nodes, step = graph.order, 1
     if len(nodes) > _SAMPLED_OBJECTS:
-        step = graph.live_bytes // _SAMPLED_OBJECTS
-        chosen = (np.random.default_rng(0).random(len(nodes), np.float32) * step < sizes) | (nodes == wanted)
-        nodes, sizes = nodes[chosen], np.maximum(sizes[chosen], step)
+        step, random = graph.live_bytes // WORD // _SAMPLED_OBJECTS, np.random.default_rng(0)
+        nodes = graph.select(
+            lambda at: random.integers(step, size=at.stop - at.start, dtype=np.uint32) < graph.words[at]
+        )
+        nodes = nodes[graph.reach[nodes] == Reach.STRONG]
+        nodes = nodes if wanted is None else np.union1d(nodes, [wanted])
+    sizes = np.maximum(graph.words[nodes], step).astype(np.int64) * WORD
     addresses = graph.ids(nodes)
     order = np.lexsort((addresses, addresses < old_start))
     return nodes[order], sizes[order]

@@ -59,7 +59,7 @@ class Judgement:
     """Their sizes are in bytes of the area that is judged."""
     recursion: Recursion | None = None
     retained: Region | None = None
-    """The heap at that moment, if it was examined."""
+    """The heap at that moment, if it was examined and a page is to show it."""
 
 
 @dataclass(frozen=True)
