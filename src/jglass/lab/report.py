@@ -19,6 +19,7 @@ from jglass.views.report.page import (
     InnerPage,
     Output,
     Part,
+    Points,
     Section,
     report_html,
 )
@@ -112,7 +113,7 @@ def _recorded(outcome: Outcome) -> Report | None:
 def _lesson(trial: Trial, excerpts: Excerpts) -> list[Section]:
     experiment = trial.bench.experiment
     source = Section(_("The source"), [excerpts.whole(experiment.source)], is_half=True)
-    words = [Section(title, [*map(Paragraph, text.splitlines())]) for title, text in explanations(experiment)]
+    words = [Section(title, [Points(text.splitlines())]) for title, text in explanations(experiment)]
     return [source, Section("", _flattened(words), is_half=True)]
 
 

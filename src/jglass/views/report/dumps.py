@@ -43,7 +43,7 @@ def _verdict(found: Explanation) -> list[Part]:
         headline = _("{holder} holds {share:.0%} of the live heap").format(holder=first.holder, share=first.share)
         figures = suspect_tiles(first)
     figures.append((size(found.summary.reachability["strong"].bytes), _("live heap")))
-    banner = Banner(TONES[found.verdict], explanation.verdict_title(found), headline)
+    banner = Banner(TONES[found.verdict], explanation.verdict_title(found), without_packages(headline))
     return [banner, Tiles(figures), Points([translated(sentence) for sentence in found.evidence])]
 
 
@@ -58,7 +58,7 @@ def difference_sections(found: Difference, retained: Region, source_folders: Seq
     grown, excerpts = difference.grown(found), Excerpts(source_folders)
     growth = size(found.live_bytes_after - found.live_bytes_before, signed=True)
     figures = [(size(found.live_bytes_before), _("live before")), (size(found.live_bytes_after), _("live after"))]
-    banner = Banner("doubtful" if grown else "good", growth, difference.growth_sentence(found))
+    banner = Banner("doubtful" if grown else "good", growth, without_packages(difference.growth_sentence(found)))
     sections = [Section("", [banner, Tiles(figures)])]
     for change in grown[: explanation.SUSPECTS_IN_FULL]:
         if change.growth_bytes >= _SMALLEST_GROWTH_IN_FULL * grown[0].growth_bytes:

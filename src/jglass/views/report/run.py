@@ -95,7 +95,7 @@ def _diagnosis(diagnosis: Diagnosis, run_figures: list[tuple[str, str]], excerpt
     if failure:
         excerpts.mark_frame(failure.line, _("the request that failed"))
     advice = [Callout(sentence) for sentence in words.advice_sentences(diagnosis)]
-    banner = Banner(TONES[judgement.verdict], badge, headline)
+    banner = Banner(TONES[judgement.verdict], badge, without_packages(headline))
     return [banner, Tiles(figures + run_figures), *pictures, Points(points), *advice]
 
 

@@ -1,7 +1,7 @@
 // Nested boxes of memory. Plotly's take no focus, so a trail and a list of buttons do the same for the keyboard.
 charts.map = (figure, { boxes }) => {
   const [trail, element, inside] = [".trail", ".plot", ".inside"].map((part) => figure.querySelector(part));
-  const [MOST_LISTED, DEEPEST, SMALLEST_DRAWN, SMALLEST_LABELLED] = [50, 7, 0.001, 0.008];
+  const [MOST_LISTED, DEEPEST, SMALLEST_DRAWN, SMALLEST_LABELLED] = [50, 6, 0.003, 0.008];
   const children = boxes.map(() => []);
   boxes.forEach(({ parent }, index) => children[parent]?.push(index));
   let level = 0;
@@ -33,18 +33,26 @@ charts.map = (figure, { boxes }) => {
     return [{ ...boxes[index], index, isLeaf: !below.length }, ...below.flatMap((child) => visible(child, depth + 1))];
   }
 
+  // Plotly hides a text that does not fit, so a long name keeps only as much of its end as a square box would hold.
+  function caption({ label, size, bytes, isLeaf }, width) {
+    const share = bytes / boxes[level].bytes;
+    if (share < SMALLEST_LABELLED) return " ";
+    const room = Math.max(8, Math.floor((width * Math.sqrt(share)) / 12) - (isLeaf ? 0 : size.length));
+    const name = label.length > room ? `…${label.slice(1 - room)}` : label;
+    return `${plain(name)}${isLeaf ? "<br>" : "  "}<b>${size}</b>`;
+  }
+
   function draw() {
     list();
     const shown = visible(level);
-    const label = ({ label, size, bytes, isLeaf }) =>
-      bytes < SMALLEST_LABELLED * boxes[level].bytes ? " " : `${plain(label)}${isLeaf ? "<br>" : "  "}<b>${size}</b>`;
+    const width = element.clientWidth;
     const trace = {
       type: "treemap",
       ids: shown.map(({ index }) => `box${index}`),
       parents: shown.map(({ index, parent }) => (index === level ? "" : `box${parent}`)),
       customdata: shown.map(({ index }) => index),
       values: shown.map((box) => box.bytes),
-      labels: shown.map(label),
+      labels: shown.map((box) => caption(box, width)),
       hovertext: shown.map((box) => `${plain(box.name)}<br><b>${box.size}</b> (${box.share})`),
       hoverinfo: "text",
       textinfo: "label",
