@@ -33,12 +33,12 @@ charts.map = (figure, { boxes }) => {
     return [{ ...boxes[index], index, isLeaf: !below.length }, ...below.flatMap((child) => visible(child, depth + 1))];
   }
 
-  // Plotly hides a text that does not fit, so a long name keeps only as much of its end as a square box would hold.
+  // Plotly shrinks a text until it fits, so a label too long for a square box keeps only the class's simple name.
   function caption({ label, size, bytes, isLeaf }, width) {
     const share = bytes / boxes[level].bytes;
     if (share < SMALLEST_LABELLED) return " ";
     const room = Math.max(8, Math.floor((width * Math.sqrt(share)) / 12) - (isLeaf ? 0 : size.length));
-    const name = label.length > room ? `…${label.slice(1 - room)}` : label;
+    const name = label.length > room ? label.replace(/^.*[ $](?=[A-Za-z"])/, "") : label;
     return `${plain(name)}${isLeaf ? "<br>" : "  "}<b>${size}</b>`;
   }
 
@@ -67,7 +67,7 @@ charts.map = (figure, { boxes }) => {
         cornerradius: 4,
       },
     };
-    return plot(figure, [trace], { margin: { l: 0, r: 0, t: 0, b: 0 }, uniformtext: { minsize: 13, mode: "hide" } });
+    return plot(figure, [trace], { margin: { l: 0, r: 0, t: 0, b: 0 } });
   }
 
   function zoom(index) {
