@@ -31,12 +31,12 @@ def javac(folder, scale):
 
 def rhino(folder, scale):
     main_class = "org.mozilla.javascript.tools.shell.Main"
-    return ["-cp", dependencies.class_path("rhino"), main_class, "-opt", "9", WHOLE / "mixed.js", round(400 * scale)]
+    return ["-cp", dependencies.class_path("rhino"), main_class, "-opt", "9", WHOLE / "mixed.js", round(500 * scale)]
 
 
 def h2(folder, scale):
     class_path = f"{harness.compile_folder(WHOLE)}{os.pathsep}{dependencies.class_path('h2')}"
-    return ["-cp", class_path, "Shop", round(60_000 * scale)]
+    return ["-cp", class_path, "Shop", round(70_000 * scale)]
 
 
 RUNS = {run.__name__: run for run in (javac, rhino, h2)}
