@@ -130,7 +130,11 @@ class Compiler:
         if history.since_last_call >= _LONG_CALL * threshold and loop_tier != OPTIMIZED:
             self._warm(Job(address, bci, False), spent)
         is_at_entry = bci == (METHOD_ENTRY if tier == QUICK else 0)
-        gain = spent * (_GAIN_IF_SMALL if is_at_entry and self._awaits_inlining(method, tier) else 1)
+        gain: float = spent
+        if is_at_entry and self._awaits_inlining(method, tier):
+            gain *= _GAIN_IF_SMALL
+            if not self._in_background and spent < _LONGEST_COUNTDOWNS[tier] * threshold:
+                return  # With no queue to wait in, it waits here.
         if tier == QUICK:
             if entry_tier == QUICK and (was_called or record.calls > 2):
                 self._warm(Job(address, METHOD_ENTRY, False), gain)

@@ -31,10 +31,10 @@ Outcome = tuple[Path, Node | None]
 
 _TRIVIAL = 12
 """A method of so few bytes is no larger than a call of it."""
-_LIMITS = ((16.0, 70, 4000), (4.0, 325, 2200), (0.3, 325, 700), (0.05, 70, 900), (0.005, 35, 600))
+_LIMITS = ((200.0, 70, 3000), (4.0, 325, 2200), (0.3, 325, 700), (0.05, 70, 900), (0.005, 35, 600))
 """For a call that runs this often for each entry: the most bytes of a callee, and the most nodes of the graph."""
 _QUICK_LIMITS = ((0.3, SMALL_METHOD, 200),)
-_MOST_NODES = 5000
+_MOST_NODES = 3500
 _LARGE_UNIT = 280
 """A method whose own unit had more nodes is called, not inlined again."""
 _TOO_MANY_MISSES = 0.3
