@@ -5,6 +5,8 @@ import pytest
 from tests.diagnosis.truths import failures, fixed_forms, mistakes, run_with_report, truths
 
 TIERS = {"compiled": [], "interpreted": ["-Xint"]}
+SLOW_WHEN_FIXED = "ConnectorHost"
+"""It then generates 3,300 proxy classes, so only the benchmark runs it."""
 SAMPLE = ["CatchAll", "Heartbeats", "InternedNumbers", "SearchIndex", "UncachedProxies"]
 
 
@@ -26,7 +28,7 @@ def test_the_first_suspect_is_the_cause_and_there_is_no_other(name, tier, tmp_pa
 
 
 @pytest.mark.parametrize("tier", TIERS)
-@pytest.mark.parametrize("name", failures())
+@pytest.mark.parametrize("name", [name for name in failures() if name != SLOW_WHEN_FIXED])
 def test_the_fixed_form_has_no_suspect(name, tier, fixed, tmp_path):
     outcome, report = run_with_report(tmp_path, *TIERS[tier], *fixed[name].launch_arguments())
     assert (outcome.status, outcome.stderr) == (0, "")

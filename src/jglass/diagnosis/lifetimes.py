@@ -85,7 +85,8 @@ def _local_at_root(scene: Scene, suspect: Suspect) -> _Local | None:
     for depth in sorted((depth for depth in depths if is_own(places[depth])), reverse=True)[:MANY]:
         method, bci = places[depth]
         is_made_here = site and (site.class_name, site.method_name) == (method.klass.java_name, method.name)
-        variables[depth] = klass and Flow(method).variable_for(bci, klass, site.line if site and is_made_here else None)
+        line = site.line if site and is_made_here else None
+        variables[depth] = Flow(method).variable_for(bci, klass, line) if klass else None
     callers = (depth for depth in range(max(depths, default=0), len(places)) if is_own(places[depth]))
     if not variables and (caller := next(callers, None)) is not None:
         variables[caller] = None
