@@ -54,7 +54,7 @@ def test_constants():
 
 def test_method_attributes(make):
     assert make.annotation_names == ["LShapes$Note;", "Ljava/lang/Deprecated;"]
-    assert (make.exception_names, make.parameters) == (["java/io/IOException"], [("key", 0), ("words", 0)])
+    assert (make.exception_names, make.read_parameters()) == (["java/io/IOException"], [("key", 0), ("words", 0)])
     ((start, _, handler, catch_type),) = make.code.handlers
     assert make.pool.class_name(catch_type) == "java/lang/IllegalStateException"
     assert [make.code.line_of(bci) for bci in (0, 1, start, handler)] == [23, 23, 26, 27]
@@ -107,3 +107,13 @@ def test_descriptors():
     assert descriptors.parse_method(descriptor) == (("J", "[[D", "La)b;", "Z"), "[I")
     assert (descriptors.kinds(descriptor), descriptors.argument_slots(descriptor)) == (("JLLZ", "L"), 5)
     assert [descriptors.source_name(each) for each in ("[[I", "Ljava/lang/String;")] == ["int[][]", "java.lang.String"]
+
+
+def test_a_parameter_name_that_is_no_text_is_an_error_when_it_is_read():
+    shapes = shape("Shapes")
+    index, contents = next(
+        (i, found) for i, m in enumerate(shapes.methods) if (found := m.attribute("MethodParameters"))
+    )
+    damaged = parse(shapes.data.replace(contents, contents[:1] + b"\xff\xff" + contents[3:]))
+    with pytest.raises(ClassFileError):
+        damaged.methods[index].read_parameters()

@@ -5,7 +5,7 @@ from struct import Struct, iter_unpack, unpack_from
 
 from jglass.classfile.annotations import annotation_types
 from jglass.classfile.flags import ACC_STATIC
-from jglass.classfile.pool import CONSTANT_UTF8, ConstantPool
+from jglass.classfile.pool import ConstantPool
 
 _attribute_header = Struct(">HI").unpack_from
 _code_header = Struct(">HHI").unpack_from
@@ -147,17 +147,12 @@ class Method(Member):
     def exception_names(self) -> list[str]:
         return self._class_names("Exceptions") or []
 
-    @property
-    def parameters(self) -> list[tuple[str | None, int]] | None:
-        """`(name, access)` of each parameter, or None without a MethodParameters attribute."""
+    def read_parameters(self) -> list[tuple[str | None, int]] | None:
+        """`(name, access)` of each parameter, or None without MethodParameters. May raise ClassFileError."""
         contents = self.attribute("MethodParameters")
         if contents is None:
             return None
-        pool = self.pool
-        return [
-            (pool.utf8(name) if pool.tag(name) == CONSTANT_UTF8 else None, access)
-            for name, access in iter_unpack(">HH", contents[1:])
-        ]
+        return [(self.pool.utf8(name) if name else None, access) for name, access in iter_unpack(">HH", contents[1:])]
 
 
 class Code(Attributed):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from jglass.areas.handles import Handle
+from jglass.areas.throwing import Throw
+from jglass.classfile.errors import ClassFileError
 from jglass.natives.reflected import Reflected, field_of, method_of
 from jglass.natives.registry import native
 
@@ -15,7 +17,10 @@ class MemberNatives:
 
     @native("java/lang/reflect/Executable", "getParameters0()[Ljava/lang/reflect/Parameter;")
     def parameters(self, this: Handle) -> list[Handle] | None:
-        parameters = method_of(this).info.parameters
+        try:
+            parameters = method_of(this).info.read_parameters()
+        except ClassFileError as error:  # Format checking leaves this attribute's indexes alone (JVMS 4.8).
+            raise Throw("IllegalArgumentException", error.message) from None
         if parameters is None:
             return None
         return [
