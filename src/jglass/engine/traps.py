@@ -97,7 +97,9 @@ def _throw(name: str, message: str | None = None) -> NoReturn:
 
 
 def _fail(failure: Exit) -> NoReturn:
-    methods_by_address[FrameRecord.from_address(running.frame).descriptor].record.countdown -= _FAILURE_COST
+    # JNI's functions fail here too, and may have no method under them.
+    if method := methods_by_address.get(FrameRecord.from_address(running.frame).descriptor):
+        method.record.countdown -= _FAILURE_COST
     _throw(EXCEPTIONS[failure], _MESSAGES[failure]() if failure in _MESSAGES else None)
 
 
