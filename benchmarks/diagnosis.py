@@ -52,7 +52,7 @@ def history(pairs):
         with (folder / "jglass/gc/kernels/census.py").open("a") as kernels:
             kernels.write(WITHOUT_CENSUS)
         baseline = {"PYTHONPATH": name}
-        measure(harness.launch_arguments(PROGRAMS["Hello"]), baseline)  # Its collector is built once.
+        measure(["-version"], baseline)  # Its collector is built once.
         for program, repetitions in REPETITIONS.items():
             launch = [*harness.launch_arguments(PROGRAMS[program]), "0", repetitions]
             reported = ["--report", folder / "report.json", *launch]
