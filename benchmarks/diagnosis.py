@@ -52,7 +52,7 @@ def history(pairs):
         with (folder / "jglass/gc/kernels/census.py").open("a") as kernels:
             kernels.write(WITHOUT_CENSUS)
         baseline = {"PYTHONPATH": name}
-        measure(["-version"], baseline)  # Its collector is built once.
+        measure(harness.launch_arguments(SESSIONS, "-Xmx8m", "--no-diagnosis"), baseline)  # Builds its collector.
         for program, repetitions in REPETITIONS.items():
             launch = [*harness.launch_arguments(PROGRAMS[program]), "0", repetitions]
             reported = ["--report", folder / "report.json", *launch]
