@@ -170,7 +170,8 @@ class Class:
         self.nest_host: Class | None = None
         self.supertypes: dict[Class, None] = {self: None}
         for supertype in (superclass, *interfaces) if superclass else interfaces:
-            self.supertypes |= supertype.supertypes
+            if supertype not in self.supertypes:
+                self.supertypes |= supertype.supertypes
 
         self.fields: list[Field] = []
         self.instance_fields: dict[str, Field] = {}

@@ -153,7 +153,7 @@ class ClassLoaders:
         # The highest first, so that each finds the arrays above it already made.
         above = sorted(component.supertypes, key=lambda each: len(each.supertypes))[:-1]
         supertypes = [self.load(name, self.boot) for name in ("java/lang/Cloneable", "java/io/Serializable")]
-        supertypes += map(self.array_of, above)
+        supertypes += reversed([self.array_of(each) for each in above])  # The lowest brings most of the rest with it.
         # Of the arrays above this one, the deepest that has a place in the display, if this one can have one too.
         lineage = [each for each in supertypes if each.component and not each.element.is_interface]
         parent = max(lineage, key=lambda each: len(each.supertypes), default=root)
