@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from jglass.cachedir import cache_folder
 from jglass.cli import sizing
 from jglass.cli.argument_files import read_argument_file
 from jglass.cli.java_command import parse
@@ -17,6 +18,8 @@ from tests import dependencies, harness
 @pytest.fixture(autouse=True)
 def workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "cache").mkdir(mode=0o700)
+    (tmp_path / "cache/code").symlink_to(cache_folder("code"))  # Building the engine again would take ten seconds.
     monkeypatch.setenv("JGLASS_CACHE", str(tmp_path / "cache"))
 
 

@@ -27,7 +27,7 @@ def test_the_first_suspect_is_the_cause_and_there_is_no_other(name, tier, tmp_pa
     assert max(map(len, screen)) <= 80
 
 
-@pytest.mark.parametrize("tier", TIERS)
+@pytest.mark.parametrize("tier", ["compiled", pytest.param("interpreted", marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("name", [name for name in failures() if name != SLOW_WHEN_FIXED])
 def test_the_fixed_form_has_no_suspect(name, tier, fixed, tmp_path):
     outcome, report = run_with_report(tmp_path, *TIERS[tier], *fixed[name].launch_arguments())

@@ -53,7 +53,6 @@ def test_thousands_of_spinning_threads_obey_a_signal(number):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # A shell's background job ignores SIGINT.
     ) as process:
         try:
             assert any("unable to create native thread" in line for line in process.stdout)

@@ -127,7 +127,7 @@ def test_odd_class_files_do_what_they_do_on_hotspot(tmp_path):
 
 @pytest.mark.parametrize(("stack", "outcome"), [("256k", "java.lang.StackOverflowError"), ("64m", "1")])
 def test_a_very_deep_hierarchy_loads_or_overflows_the_stack(tmp_path, stack, outcome):
-    actual = harness.jglass(f"-Xss{stack}", *write_cases({"deep": deep_hierarchy(600)}, tmp_path))
+    actual = harness.jglass(f"-Xss{stack}", "--no-diagnosis", *write_cases({"deep": deep_hierarchy(600)}, tmp_path))
     assert actual == (f"deep: {outcome}\n", 0, "")
 
 

@@ -21,7 +21,13 @@ def assert_same(arguments, flags=(), version=17, environment=None):
     assert (actual.stdout.splitlines(), actual.status) == (wanted.stdout.splitlines(), 0), actual.stderr
 
 
-@pytest.mark.parametrize(("way", "version"), [*((way, 17) for way in WAYS), ("default", 21), ("default", 25)])
+ROUTINE = [("compiled", 17), ("stressed", 17), ("handles", 17), ("default", 25)]
+FURTHER = [("interpreted", 17), ("default", 17), ("default", 21)]
+
+
+@pytest.mark.parametrize(
+    ("way", "version"), [*ROUTINE, *(pytest.param(*each, marks=pytest.mark.exhaustive) for each in FURTHER)]
+)
 @pytest.mark.parametrize("program", harness.programs(PROGRAMS), ids=lambda program: program.stem)
 def test_c_sees_what_it_sees_on_hotspot(program, way, version):
     arguments = launch(program)
