@@ -17,6 +17,8 @@ public class HotNatives {
         private static int secret() { return 1; }
     }
 
+    static class Aa {}
+    static class BB {} // its name has the same hash
     static boolean lateIsReady;
     static class Late { static { lateIsReady = true; } }
 
@@ -47,6 +49,7 @@ public class HotNatives {
         for (int index = 0; index < 3; index++) out.append(Array.get(primitives, index)).append(Array.get(primitives, index).getClass());
         ClassLoader loader = turn % 2 == 0 ? null : HotNatives.class.getClassLoader();
         try { out.append(Class.forName(NAMES[turn % 3], turn > 2_500, loader)).append(lateIsReady); } catch (ClassNotFoundException e) { out.append(e.getMessage()); }
+        out.append(Class.forName("HotNatives$" + (turn % 4 < 2 ? "Aa" : "BB")));
         return out.toString();
     }
 

@@ -90,6 +90,8 @@ CLASS_PRIMITIVE = 2
 CLASS_HIDDEN = 4
 CLASS_INTERFACE = 8
 CLASS_BOOLEAN_ARRAY = 16
+CLASS_USER_DEFINED = 32
+"""Its loader is not the boot or the platform loader, nor one of reflection's."""
 
 
 @record
@@ -297,6 +299,8 @@ class StateRecord(Structure):
     """The references of strings interned since the last collection, by a hash of their content."""
     intern_cache_entry: U32
     recent_answers: U32
+    class_name_hash: U32
+    class_loader_offset: U32
     referent_offset: U32
     discovered_offset: U32
     next_offset: U32

@@ -15,7 +15,9 @@ _MOST_ANSWERS = TABLE_SIZE // ENTRY_SIZE // 2
 
 class Question(IntEnum):
     CLASS_FOR_NAME = auto()
-    """The initialised class that a loader gives for this very string."""
+    """The initialised class that a loader gives for a name with this hash."""
+    NAME_ASKED_FOR = auto()
+    """That name, since others have the same hash."""
     TRACE_ELEMENT = auto()
     """A finished `StackTraceElement` for a method and a bytecode index, to be copied."""
     BOX_CLASS = auto()

@@ -133,14 +133,14 @@ def list_references(buffer: int, frame: int) -> None:
 
 
 @entry
-def find_caller_class(frame: int) -> int:
-    """Of the method that called the one now running in `frame`, or 0."""
-    first_scope = 1
+def find_caller_class(frame: int, first_scope: int, flags: int) -> int:
+    """Of the first method, from this scope of `frame` outwards, whose class has all these flags; or 0."""
     while frame:
         for scope in range(first_scope, scope_count(frame)):
             method = scope_method(frame, scope)
-            if not methods[method].flags & METHOD_PASSES_CALL_ON:
-                return methods[method].klass
+            klass = methods[method].klass
+            if not methods[method].flags & METHOD_PASSES_CALL_ON and classes[klass].flags & flags == flags:
+                return klass
         if scope_count(frame):
             first_scope = 0
         frame = caller_of(frame)

@@ -47,6 +47,8 @@ class ClassCreator:
         record.modifiers = next((row[3] for row in file.inner_classes if row[0] == file.name), file.access)
         record.modifiers &= 0x7FFF & ~flags.ACC_SUPER
         record.flags = layout.CLASS_INTERFACE if klass.is_interface else 0
+        if not loader.trusted and klass.package != "jdk/internal/reflect":
+            record.flags |= layout.CLASS_USER_DEFINED
         if record.shape < layout.SHAPE_SOFT and any(each.name == "java/lang/Cloneable" for each in klass.supertypes):
             record.flags |= layout.CLASS_CLONEABLE
         finalize = klass.declared_method("finalize()V")

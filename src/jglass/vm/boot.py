@@ -35,6 +35,7 @@ _OFFSETS = {
     "depth_offset": ("java/lang/Throwable", "depth"),
     "string_value_offset": ("java/lang/String", "value"),
     "string_coder_offset": ("java/lang/String", "coder"),
+    "class_loader_offset": ("java/lang/Class", "classLoader"),
     "fd_offset": ("java/io/FileDescriptor", "fd"),
     "input_fd_offset": ("java/io/FileInputStream", "fd"),
     "output_fd_offset": ("java/io/FileOutputStream", "fd"),

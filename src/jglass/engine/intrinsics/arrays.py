@@ -3,14 +3,14 @@
 from functools import partial
 from typing import NamedTuple
 
-from jglass.areas.layout import ELEMENTS_OFFSET, INTERN_CACHE_BITS
-from jglass.codegen.values import INT, LONG, REF, Value
+from jglass.areas.layout import ELEMENTS_OFFSET
+from jglass.codegen.values import INT, LONG, Value
 from jglass.engine.frame import Call
 from jglass.engine.intrinsics import intrinsic
 from jglass.engine.intrinsics.unsafe import OBJECT, UNSAFE, base_of
 from jglass.engine.operations import Effect, JavaCode, operation
 from jglass.engine.operations.big_numbers import MOST_DIGITS
-from jglass.engine.operations.objects import array_length, load_element, load_field
+from jglass.engine.operations.objects import array_length, load_element
 
 LATIN1, UTF16, CODING = "java/lang/StringLatin1", "java/lang/StringUTF16", "java/lang/StringCoding"
 BIG_INTEGER = "java/math/BigInteger"
@@ -210,31 +210,3 @@ def montgomery_multiply(
 @intrinsic(BIG_INTEGER, "implMontgomerySquare([I[IIJ[I)[I", static=True)
 def montgomery_square(call: Call, x: Value, modulus: Value, length: Value, inverse: Value, product: Value) -> Value:
     return montgomery_multiply(call, x, x, modulus, length, inverse, product)
-
-
-@operation(Effect.WRITES, REF)
-def recently_interned(code: JavaCode, string: Value) -> Value:
-    """An equal string from the pool's cache, or null. It notes where the native should put one."""
-    state = code.state
-
-    def content(of: Value) -> tuple[At, Value, Value]:
-        value = load_field("L", of, state.string_value_offset)
-        start = At(value, code.constant(LONG, ELEMENTS_OFFSET))
-        return start, array_length(value), load_field("B", of, state.string_coder_offset)
-
-    start, length, coder = content(string)
-    hashed = routine("polynomial_hash", start, length, coder) * 0x61C88647
-    state.intern_cache_entry = entry = state.intern_cache + hashed.shift_right_unsigned(32 - INTERN_CACHE_BITS) * 4
-    candidate, result = code.load(REF, entry), code.variable(string.like(0))
-    with code.when(candidate.differs(0)):
-        other_start, other_length, other_coder = content(candidate)
-        with code.when(length.equals(other_length) & coder.equals(other_coder)):
-            result.set(routine("first_difference", start, other_start, length).equals(length).select(candidate, 0))
-    return result.get()
-
-
-@intrinsic("java/lang/String", "intern()Ljava/lang/String;")
-def intern(call: Call, this: Value) -> Value:
-    found = recently_interned(this)
-    call.assume(found.differs(0))
-    return found

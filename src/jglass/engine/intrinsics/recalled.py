@@ -6,6 +6,7 @@ from jglass.areas.recent_answers import ENTRY_SIZE, TABLE_SIZE, Question, first_
 from jglass.codegen.values import BOOL, INT, LONG, REF, Value
 from jglass.engine.frame import Call
 from jglass.engine.intrinsics import intrinsic
+from jglass.engine.intrinsics.arrays import At, routine
 from jglass.engine.intrinsics.objects import copy_body
 from jglass.engine.operations import Effect, JavaCode, operation
 from jglass.engine.operations.allocation import new_instance
@@ -37,13 +38,52 @@ def recall(code: JavaCode, question: Question, first: Value, second: Value) -> V
     return code.load(REF, code.state.recent_answers + offset, 12)
 
 
+def _content(code: JavaCode, string: Value) -> tuple[At, Value, Value]:
+    value = load_field("L", string, code.state.string_value_offset)
+    start = At(value, code.constant(LONG, layout.ELEMENTS_OFFSET))
+    return start, array_length(value), load_field("B", string, code.state.string_coder_offset)
+
+
+def _equal_or_null(code: JavaCode, candidate: Value, string: Value) -> Value:
+    result = code.variable(candidate.like(0))
+    with code.when(candidate.differs(0)):
+        (start, length, coder), (other, other_length, other_coder) = _content(code, string), _content(code, candidate)
+        with code.when(length.equals(other_length) & coder.equals(other_coder)):
+            result.set(routine("first_difference", start, other, length).equals(length).select(candidate, 0))
+    return result.get()
+
+
+@operation(Effect.WRITES, REF)
+def recently_interned(code: JavaCode, string: Value) -> Value:
+    """An equal string from the pool's cache, or null. It notes where the native should put one."""
+    hashed = routine("polynomial_hash", *_content(code, string)) * 0x61C88647
+    entry = code.state.intern_cache + hashed.shift_right_unsigned(32 - layout.INTERN_CACHE_BITS) * 4
+    code.state.intern_cache_entry = entry
+    return _equal_or_null(code, code.load(REF, entry), string)
+
+
+@intrinsic("java/lang/String", "intern()Ljava/lang/String;")
+def intern(call: Call, this: Value) -> Value:
+    found = recently_interned(this)
+    call.assume(found.differs(0))
+    return found
+
+
+@operation(Effect.WRITES, REF)
+def recently_found_class(code: JavaCode, name: Value, loader: Value) -> Value:
+    """Null if there is none. It notes the hash under which the native should remember one."""
+    code.state.class_name_hash = hashed = routine("polynomial_hash", *_content(code, name))
+    is_same = _equal_or_null(code, recall(Question.NAME_ASKED_FOR, hashed, loader), name).differs(0)
+    return is_same.select(recall(Question.CLASS_FOR_NAME, hashed, loader), 0)
+
+
 @intrinsic(
     "java/lang/Class",
     "forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;",
     static=True,
 )
 def for_name(call: Call, name: Value, initialize: Value, loader: Value, caller: Value) -> Value:
-    mirror = recall(Question.CLASS_FOR_NAME, name, loader)
+    mirror = recently_found_class(call.not_null(name), loader)
     call.assume(mirror.differs(0))
     return mirror
 

@@ -8,6 +8,7 @@ from jglass.areas.handles import Handle, reference_of
 from jglass.areas.layout import CLASS_INITIALIZED
 from jglass.areas.objects import text_of
 from jglass.areas.recent_answers import Question, RecentAnswers
+from jglass.areas.state import state
 from jglass.areas.string_pool import StringPool
 from jglass.areas.throwing import JavaError, Throw
 from jglass.classfile.flags import ACC_FINAL, ACC_PUBLIC
@@ -35,7 +36,7 @@ class ClassNatives:
 
     @native(CLASS, "forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;")
     def for_name(self, string: Handle, initialize: bool, loader: Handle | None) -> Handle:
-        name = text_of(string)
+        name, name_hash = text_of(string), state.class_name_hash
         internal = name.replace(".", "/")
         well_formed = "/" not in name and all(internal.split("/")) and (name[0] == "[" or not {";", "["} & set(name))
         klass = self.loaders.find(internal, self.loaders.loader_of(loader)) if well_formed else None
@@ -45,7 +46,8 @@ class ClassNatives:
         if initialize:
             self.initializer.initialize(klass)
         if klass.record.initializer == CLASS_INITIALIZED:
-            self.answers.remember(Question.CLASS_FOR_NAME, string.reference, reference_of(loader), mirror)
+            self.answers.remember(Question.NAME_ASKED_FOR, name_hash, reference_of(loader), string)
+            self.answers.remember(Question.CLASS_FOR_NAME, name_hash, reference_of(loader), mirror)
         return mirror
 
     @native(CLASS, "getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;")

@@ -3,8 +3,6 @@
 import os
 from dataclasses import dataclass
 
-from jglass.areas.handles import Handle
-from jglass.engine.callers import Callers
 from jglass.natives.registry import native
 from jglass.options import Options
 from jglass.threads.events import NANOSECONDS
@@ -17,7 +15,6 @@ VM, CDS = "jdk/internal/misc/VM", "jdk/internal/misc/CDS"
 class VmNatives:
     options: Options
     scheduler: Scheduler
-    callers: Callers
 
     @native(VM, "initialize()V")
     @native(CDS, "initializeFromArchive(Ljava/lang/Class;)V")
@@ -34,11 +31,8 @@ class VmNatives:
         return self.options.enable_preview
 
     @native(VM, "latestUserDefinedLoader0()Ljava/lang/ClassLoader;")
-    def latest_user_defined_loader(self) -> Handle | None:
-        for klass in self.callers.classes():
-            if not klass.loader.trusted and klass.package != "jdk/internal/reflect":
-                return klass.loader.object
-        return None
+    def latest_user_defined_loader(self) -> None:
+        """The intrinsic has found none."""
 
     @native(VM, "getNanoTimeAdjustment(J)J")
     def nano_time_adjustment(self, seconds: int) -> int:
