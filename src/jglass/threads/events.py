@@ -81,11 +81,6 @@ class Events:
         self._watchers[fd].remove((events, callback))
         self._register(fd)
 
-    def wake_watchers(self, fd: int) -> None:
-        """For a descriptor that is being closed or replaced."""
-        for _, callback in self._watchers.get(fd, ()):
-            callback()
-
     def _register(self, fd: int) -> None:
         wanted = 0
         for events, _ in self._watchers[fd]:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 from jglass.areas.classes import Class, Method, methods_by_address
 from jglass.areas.handles import Handle, access
-from jglass.areas.layout import SafepointRecord
 from jglass.areas.log import open_target
 from jglass.areas.objects import Objects
 from jglass.areas.state import state
@@ -15,7 +14,6 @@ from jglass.areas.throwing import JavaError
 from jglass.areas.walker import Walker
 from jglass.codegen.arena import ArenaFullError
 from jglass.codegen.linker import Linker
-from jglass.codegen.memory import u32
 from jglass.engine.jit.code_cache import CodeCache, Compiled
 from jglass.engine.jit.messages import METHOD_ENTRY, Guess, Refusal, Request, Settings, Unit
 from jglass.engine.jit.side_exits import FrameRebuilder
@@ -151,20 +149,6 @@ class Backend:
     def unloaded(self, classes: Sequence[Class]) -> None:
         if self.cache:
             self.cache.unloaded(set(classes))
-
-    def locals_of(self, frame: int) -> dict[int, tuple[Method, int, int]]:
-        """For references that a compiled frame holds: the method, bytecode index and slot of a local that held each."""
-        descriptor = u32[frame >> 2]
-        compiled = self.cache and self.cache.unit_at(descriptor)
-        if not compiled:
-            return {}
-        safepoint, variables = SafepointRecord.from_address(descriptor), compiled.unit.variables
-        first = safepoint.reference_distances >> 2
-        return {
-            u32[(frame - distance) >> 2]: (methods_by_address[variables[distance][0]], *variables[distance][1:])
-            for distance in u32[first : first + safepoint.reference_count]
-            if distance in variables
-        }
 
     def _report(self, number: int, method: Method, bci: int, event: str) -> None:
         """A line of `-XX:+PrintCompilation`. As in HotSpot's, `%` marks on-stack replacement."""

@@ -154,8 +154,6 @@ class Unit(NamedTuple):
     """Each a pickled `ExitPlan`. Few are ever needed."""
     site_word: int
     """Which word of the frame keeps the site at which the unit was entered, or 0 if the thread still has it."""
-    variables: dict[int, tuple[int, int, int]]
-    """For the distance of a spilled reference below its frame: the method, bytecode index and local that held it."""
     statistics: Statistics
 
 

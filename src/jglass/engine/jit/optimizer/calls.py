@@ -80,9 +80,6 @@ class Calls:
         live, start = method.flow.live_at(bci), -SLOT_SIZE * len(locals_)
         slots = [self._slot(kind, start + SLOT_SIZE * n) if live >> n & 1 else None for n, kind in enumerate(locals_)]
         operands = [self._slot(kind, sizeof(FrameRecord) + SLOT_SIZE * n) for n, kind in enumerate(stack)]
-        for index, value in enumerate(slots):
-            if value is not None:
-                value.variable = method.address, bci, index
         locked = builder.emit(nodes.interpreter_lock) if method.is_synchronized else None
         builder.emit(nodes.take_over)
         self.bytecode_size += len(method.code.bytecode)
@@ -105,7 +102,6 @@ class Calls:
             )
             node = self.builder.emit(*place)
             node.declared = (method.owner.loader, descriptor) if len(descriptor) > 1 else None
-            node.variable = method.address, 0, slot
             slot += node.kind.bits // 32
             parameters.append(node)
         if method.takes_slots:

@@ -224,7 +224,7 @@ class _Pass:
         for key, virtual in escaping.items():
             original = virtual.allocation
             made = state[key] = Node(builder, original.operation, REF, original.arguments)
-            made.point, made.exit, made.variable = original.point, handler, original.variable
+            made.point, made.exit = original.point, handler
             emitted.append(made)
             self._escaped[key] += block.frequency
         for key, virtual in escaping.items():

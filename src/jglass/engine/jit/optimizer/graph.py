@@ -28,7 +28,7 @@ class Node(Value):
 
     __slots__ = (
         *("arguments", "bound", "declared", "exact", "exit", "guess", "is_volatile", "never_null", "number"),
-        *("object", "operation", "point", "replacement", "serial", "variable"),
+        *("object", "operation", "point", "replacement", "serial"),
     )
 
     def __init__(self, builder: Builder, operation: Operation | None, kind: Kind, arguments: Any = ()) -> None:
@@ -50,8 +50,6 @@ class Node(Value):
         """Where a guard leaves when it fails, and anything else when it throws. With none, the unit throws."""
         self.guess: Guess | None = None
         self.point: Point | None = None
-        self.variable: tuple[int, int, int] | None = None
-        """The first local that held it: the method, a bytecode index at which it did, and the slot."""
         self.replacement: Node | None = None
 
     def __repr__(self) -> str:

@@ -67,7 +67,6 @@ class UnitCode(JavaCode):
         sites = [node.arguments[2 if node.operation is nodes.call else 0] for node in calls]
         self._changes_site = any(site.number for site in sites)
         self.site_word = self._distance // _WORD + 1 if self._changes_site else 0
-        self.variables = {self._distance - home: node.variable for node, home in self._homes.items() if node.variable}
 
         self.roots: dict[int, None] = {}
         self.exits: list[tuple[Guess | None, int]] = []

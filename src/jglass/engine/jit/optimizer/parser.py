@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jglass.areas import layout
 from jglass.areas.layout import ClassRecord, ThreadRecord
-from jglass.classfile.opcodes import Op, length_at
+from jglass.classfile.opcodes import Op
 from jglass.codegen.values import BOOL, INT, LONG, REF, Kind
 from jglass.engine import cells
 from jglass.engine.bytecodes import Instruction
@@ -262,9 +262,7 @@ class Parser(Frame):
         return _Slot(value) if kind is SLOT else value
 
     def set_local(self, index: Any, value: Any) -> None:
-        value = self._locals[index.number] = value.content if value.__class__ is _Slot else value
-        if value is not None and value.kind is REF and value.variable is None:
-            value.variable = self._method.address, self.bci + length_at(self._bytecode, self.bci), index.number
+        self._locals[index.number] = value.content if value.__class__ is _Slot else value
 
     # Checks.
 

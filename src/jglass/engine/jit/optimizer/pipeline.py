@@ -73,7 +73,6 @@ def compile_unit(
         exits=code.exits,
         plans=code.plans,
         site_word=code.site_word,
-        variables=code.variables,
         statistics=Statistics(
             calls.inlined_methods,
             calls.bytecode_size,
