@@ -44,3 +44,10 @@ def test_completion(typed, offered):
     assert "_JGLASS_COMPLETE=bash_complete" in invoke("completion", "bash").output
     words = {"COMP_WORDS": f"jglass {typed}", "COMP_CWORD": str(len(typed.split()))}
     assert invoke(_JGLASS_COMPLETE="bash_complete", **words).output == f"{offered}\n"
+
+
+@pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+def test_no_color(no_color, is_coloured, tmp_path):
+    result = CliRunner().invoke(jglass, ["doctor", "--jdk", str(tmp_path)], color=True, env={"NO_COLOR": no_color})
+    assert "PROBLEM" in result.output
+    assert ("\x1b[" in result.output) == is_coloured

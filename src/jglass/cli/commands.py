@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import os
 import shlex
 from typing import Any
 
@@ -70,3 +71,5 @@ def jglass() -> None:
       jglass run -Xmx64m -jar app.jar     run your own program
       jglass explain java_pid42.hprof     analyse a dump from HotSpot
     """
+    if os.environ.get("NO_COLOR"):  # Rich heeds it, and click does not.
+        click.get_current_context().color = False
