@@ -54,7 +54,7 @@ def test_an_argument_file_with_no_end():
 
 
 def test_a_gzip_that_inflates_to_more_than_any_record(tmp_path, monkeypatch):
-    monkeypatch.setattr(file, "_LONGEST_RECORD", 50 * MIB)
+    monkeypatch.setattr(file, "LONGEST_RECORD", 50 * MIB)
     packed, unpacked = tmp_path / "large.hprof.gz", tmp_path / "large.hprof"
     packed.write_bytes(gzip.compress(HEADER + (8).to_bytes(4) + bytes(8)) + gzip.compress(bytes(MIB)) * 10_000)
     with pytest.raises(file.DamagedDump, match="inflates to more zeros than a record can hold"):

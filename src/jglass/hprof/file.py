@@ -12,12 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jglass.errors import JglassError
-from jglass.hprof.format import HEADER, MAGIC
+from jglass.hprof.format import HEADER, LONGEST_RECORD, MAGIC
 
 Array = NDArray[Any]
 
 _FIRST_RECORD = len(HEADER) + 12
-_LONGEST_RECORD = 1 << 32
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive; unpack it first",
     b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it first",
@@ -86,7 +85,7 @@ def unpack_gzip(source: Path, target: Path, advance: Callable[[float], None]) ->
                 else:
                     out.write(block)
                     zeros = 0
-                if zeros > _LONGEST_RECORD:
+                if zeros > LONGEST_RECORD:
                     raise DamagedDump(packed.tell(), "the gzip data inflates to more zeros than a record can hold")
                 advance(packed.tell() / size)
         except EOFError:

@@ -5,6 +5,7 @@ from enum import IntEnum
 MAGIC = b"JAVA PROFILE "
 HEADER = MAGIC + b"1.0.2\0"
 """Followed by the size of an id (u4) and the time of the dump in milliseconds (u8)."""
+LONGEST_RECORD = (1 << 32) - 1
 RECORD_HEADER_SIZE = 9
 """A tag (u1), microseconds since the header's time (u4) and the length of the body (u4)."""
 

@@ -9,7 +9,6 @@ from jglass.hprof.format import HEADER, Tag
 
 ID_SIZE = 8
 EMPTY_TRACE = 1
-LONGEST_RECORD = (1 << 32) - 1
 
 
 class RecordWriter:

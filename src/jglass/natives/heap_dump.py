@@ -26,7 +26,7 @@ from jglass.gc.collector import SerialCollector
 from jglass.gc.tables import link_kernels
 from jglass.hprof import format as hprof
 from jglass.hprof.format import TYPE_OF_DESCRIPTOR, BasicType, HeapTag, Tag
-from jglass.hprof.writer import EMPTY_TRACE, ID_SIZE, LONGEST_RECORD, RecordWriter
+from jglass.hprof.writer import EMPTY_TRACE, ID_SIZE, RecordWriter
 from jglass.threads.lifecycle import Threads
 from jglass.threads.thread import JavaThread
 
@@ -170,7 +170,7 @@ class HeapDumper:
         klass = class_of(class_word if access.through_handles else address >> layout.REFERENCE_SHIFT)
         kind, shift = TYPE_OF_DESCRIPTOR[klass.element_kind], klass.record.element_shift
         length, width = u32[(address + layout.LENGTH_OFFSET) >> 2], kind.size(ID_SIZE)
-        count = min(length, (LONGEST_RECORD - hprof.instance_header_size(ID_SIZE)) // width)
+        count = min(length, (hprof.LONGEST_RECORD - hprof.instance_header_size(ID_SIZE)) // width)
         end = self._write_header(address, count, kind, buffer)
         out.begin(Tag.HEAP_DUMP_SEGMENT, end - buffer + count * width)
         out.file.write(u8[buffer:end])
